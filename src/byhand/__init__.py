@@ -1,0 +1,1 @@
+"""Worked examples in which every printed line is true on a calculator."""

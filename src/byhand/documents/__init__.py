@@ -1,0 +1,1 @@
+"""Format-neutral blocks, and the builders that arrange a solution in them."""

@@ -1,0 +1,1 @@
+"""Figures: a few kinds as data, and their drawing as SVG."""

@@ -1,0 +1,1 @@
+"""Values typed by users, and tables from their files."""

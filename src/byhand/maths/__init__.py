@@ -1,0 +1,1 @@
+"""Exact numbers, expressions, and how both are printed."""

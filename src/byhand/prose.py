@@ -1,0 +1,92 @@
+"""Prose as a row of spans. A plain `str` span is literal text, which a writer escapes once."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from byhand.maths.latex import plain
+
+
+class Math(Struct, frozen=True):
+    """Inline maths. `key` names the given or step that it shows, if there is one."""
+
+    latex: str
+    key: str | None = None
+
+
+class Strong(Struct, frozen=True):
+    """Text in bold."""
+
+    text: str
+
+
+class Code(Struct, frozen=True):
+    """Text in a typewriter face."""
+
+    text: str
+
+
+class Link(Struct, frozen=True):
+    """Text that names a topic. Only the study site has somewhere to send it."""
+
+    text: str
+    topic: str
+
+
+class _Slot(Struct, frozen=True):
+    name: str
+
+
+Span: TypeAlias = str | Math | Strong | Code | Link
+Prose: TypeAlias = tuple[Span, ...]
+
+_MARKUP = re.compile(r"\$(.+?)\$|\*\*(.+?)\*\*|`(.+?)`|\{(\w+)\}")
+
+
+@lru_cache(maxsize=4096)
+def _parse(markup: str) -> tuple[Span | _Slot, ...]:
+    spans: list[Span | _Slot] = []
+    kinds = (str, Math, Strong, Code, _Slot)
+    for position, piece in enumerate(_MARKUP.split(" ".join(markup.split()))):
+        if piece:
+            spans.append(kinds[position % len(kinds)](piece))
+    return tuple(spans)
+
+
+def prose(markup: str, slots: Mapping[str, Prose] | None = None) -> Prose:
+    """Read an author's markup: `$maths$`, `**bold**`, `` `code` `` and `{slot}`.
+
+    Users' text goes in `slots`, never in `markup`: a slot's content is not read as markup.
+    """
+    spans: list[Span] = []
+    for span in _parse(markup):
+        if isinstance(span, _Slot):
+            spans += (slots or {})[span.name]
+        else:
+            spans.append(span)
+    return tuple(spans)
+
+
+def joined(items: Iterable[Prose], separator: str) -> Prose:
+    """Several pieces of prose as one."""
+    spans: list[Span] = []
+    for item in items:
+        spans += (*item, separator)
+    return tuple(spans[:-1])
+
+
+def listed(items: Iterable[Prose]) -> Prose:
+    """`a, b and c`."""
+    *most, last = items
+    return (*joined(most, ", "), " and ", *last) if most else last
+
+
+def text_of(spans: Prose) -> str:
+    """Prose as plain Unicode text."""
+    return "".join(
+        span if isinstance(span, str) else plain(span.latex) if isinstance(span, Math) else span.text
+        for span in spans
+    )

@@ -1,0 +1,1 @@
+"""The built-in topics: a folder an area, a file a topic."""

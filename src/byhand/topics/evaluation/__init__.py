@@ -1,0 +1,1 @@
+"""Topics in the area of evaluation."""

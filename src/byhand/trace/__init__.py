@@ -1,0 +1,1 @@
+"""Recording a topic's working, printing each line, and checking it."""
