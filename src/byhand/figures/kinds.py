@@ -70,4 +70,22 @@ class Graph(Struct, frozen=True):
     titles: tuple[str, ...] = ()
 
 
-Figure: TypeAlias = Plot | HeatMap | Graph
+class Bars(Struct, frozen=True):
+    """A bar for each label, with its value written at its end, or its entry in `texts` if those are given.
+
+    Bars lie across the page, which suits long labels; `upright` ones suit a histogram. Values start at 0,
+    and the axis reaches at least `maximum`.
+    """
+
+    caption: str
+    alt: str
+    label_title: str
+    value_title: str
+    labels: tuple[str, ...]
+    values: tuple[float, ...]
+    texts: tuple[str, ...] = ()
+    upright: bool = False
+    maximum: float = 0
+
+
+Figure: TypeAlias = Plot | HeatMap | Graph | Bars
