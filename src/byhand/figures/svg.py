@@ -9,6 +9,8 @@ MAX_WIDTH, MAX_HEIGHT = 400, 560
 
 # Typst embeds the first. The others are as narrow, so one estimate of widths serves them all.
 _FONTS = "'Libertinus Serif','Times New Roman',Times,'Liberation Serif',serif"
+# A browser that has none of them shrinks its own, larger serif to this.
+_X_HEIGHT = 0.45
 
 
 def svg(figure: Figure) -> str:
@@ -28,7 +30,8 @@ def svg(figure: Figure) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width * scale:.4g}pt" '
         f'height="{height * scale:.4g}pt" viewBox="0 0 {width} {height}" font-family="{_FONTS}" '
-        f'font-size="{TEXT_SIZE}" fill="{INK}" text-anchor="middle" stroke-linejoin="round">'
+        f'font-size="{TEXT_SIZE}" style="font-size-adjust:{_X_HEIGHT}" fill="{INK}" text-anchor="middle" '
+        'stroke-linejoin="round">'
         f"<title>{escape(figure.alt)}</title><desc>{escape(figure.caption)}</desc>"
         f'<rect width="{width}" height="{height}" fill="#fff"/>{"".join(drawing.elements)}</svg>'
     )
