@@ -118,8 +118,9 @@ def mathml(latex: str, *, display: bool = False) -> str:
     return re.sub("<mtext>\ue000([0-9]+)</mtext>", lambda m: held[int(m[1])], markup) if held else markup
 
 
+@lru_cache(maxsize=256)
 def elements(latex: str) -> Element:
-    """LaTeX as a tree of MathML elements."""
+    """LaTeX as a tree of MathML elements, which callers share and must not change."""
     from xml.etree.ElementTree import fromstring
 
     return fromstring(mathml(latex, display=True))

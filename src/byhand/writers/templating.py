@@ -14,6 +14,7 @@ from byhand.documents.blocks import Block, Document, Event, Replay
 from byhand.errors import ByhandError, InputError, unknown
 from byhand.maths.latex import one_line, plain
 from byhand.prose import text_of
+from byhand.writers.tables import alignments
 
 BUILT_IN = Path(byhand_templates.__file__).parent
 
@@ -79,7 +80,9 @@ def moments(replay: Replay) -> list[tuple[Event, list[tuple[str, str, bool]]]]:
 
 
 _SHARED_FILTERS: dict[str, Callable[..., Any]] = {
+    "alignments": alignments,
     "code_lines": code_lines,
+    "kind": lambda value: "str" if isinstance(value, str) else macro_name(type(value)),
     "moments": moments,
     "one_line": one_line,
     "plain": plain,

@@ -7,6 +7,7 @@ from byhand.documents.blocks import Document, Table
 from byhand.maths.latex import one_line
 from byhand.prose import Prose, text_of
 from byhand.writers.pictures import SideFiles
+from byhand.writers.tables import alignments
 from byhand.writers.templating import Dialect
 
 
@@ -26,12 +27,12 @@ def _grid(table: Table) -> list[str]:
     rows = [[(_prose(text), False) for text in table.header]]
     rows += [[(_prose(cell.text), cell.marked) for cell in row] for row in table.rows]
     laid_out = []
-    for index in range(max(map(len, rows))):
+    for index, side in enumerate(alignments(table)):
         cells = [row[index] if index < len(row) else ("", False) for row in rows]
         unmarked = " " * any(marked for _, marked in cells)
         texts = [text + ("*" if marked else unmarked) for text, marked in cells]
         width = max(map(columns, texts))
-        left = index == 0 and table.row_headers
+        left = side == "left"
         gaps = [" " * (width - columns(text)) for text in texts]
         head, *body = (text + gap if left else gap + text for text, gap in zip(texts, gaps, strict=True))
         laid_out.append([head, "-" * width, *body])

@@ -1,0 +1,66 @@
+"""Word. The macros write its XML, and pandoc makes the equations."""
+
+import re
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from markupsafe import Markup
+
+from byhand.documents.blocks import Document
+from byhand.figures.kinds import Figure
+from byhand.maths.latex import bare_number
+from byhand.writers.omml import equations
+from byhand.writers.pictures import SideFiles, drawing, size
+from byhand.writers.tables import panels
+from byhand.writers.templating import Dialect
+from byhand.writers.wrapping import lines
+
+_PARTS = {
+    "[Content_Types].xml": "package/types.xml",
+    "_rels/.rels": "package/parts.xml",
+    "docProps/core.xml": "package/properties.xml",
+    "word/_rels/document.xml.rels": "package/links.xml",
+    "word/settings.xml": "package/settings.xml",
+    "word/numbering.xml": "package/numbering.xml",
+    "word/styles.xml": "styles.xml",
+    "word/footer.xml": "footer.xml",
+    "word/document.xml": "page.j2",
+}
+
+_DIALECT = Dialect(
+    "docx",
+    {"bare_number": bare_number, "lines": lines, "panels": panels, "size": size},
+    separator=Markup("\n"),
+    autoescape=True,
+)
+
+
+def write(document: Document, templates: Path | None, side: SideFiles | None) -> bytes:
+    """A document as a .docx file."""
+    formulas: dict[str, int] = {}
+    figures: dict[Figure, int] = {}
+    macros = _DIALECT.macros(
+        templates,
+        maths=lambda latex: Markup(f"<maths n='{formulas.setdefault(latex, len(formulas))}'/>"),
+        image=lambda figure: figures.setdefault(figure, len(figures) + 1),
+    )
+    body = macros.blocks(document.blocks)
+    texts = {
+        part: macros.page(document, name, body=body, images=len(figures)) for part, name in _PARTS.items()
+    }
+    native = equations(list(formulas)) if formulas else []
+    parts = {
+        part: re.sub("<maths n='([0-9]+)'/>", lambda match: native[int(match[1])], text).encode("utf-8")
+        for part, text in texts.items()
+    }
+    for figure, number in figures.items():
+        from byhand.writers.typesetter import convert
+
+        parts[f"word/media/figure{number}.png"] = convert(drawing(figure), "png")
+    package = BytesIO()
+    with ZipFile(package, "w") as archive:
+        for part, content in parts.items():
+            # An entry made this way has a fixed date, so the bytes repeat.
+            archive.writestr(ZipInfo(part), content, ZIP_DEFLATED)
+    return package.getvalue()

@@ -1,0 +1,182 @@
+"""Breaks long equations into lines, the same way for every paged format. Widths are estimates, in ems."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import category, east_asian_width
+
+from byhand.maths.latex import RELATIONS, elements
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+# The built-in pages are 41 ems wide, which leaves room for a poor estimate.
+LINE = 38.0
+INLINE = 18.0
+
+_TOKEN = re.compile(
+    r"\\text\{(?:\\.|\{\}|[^\\{}])*+\}|\{,\}|\\operatorname\*|\\(?:begin|end)\{[^}]*\}"
+    r"|\\(?:left|right|[bB]igg?[lr]?)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+ *|\\?.)|\\[a-zA-Z]+ *|\\?.",
+    re.DOTALL,
+)
+_OPENS = re.compile(r"\{$|\\left(?![a-zA-Z])|\\begin\{")
+_CLOSES = re.compile(r"\}$|\\right(?![a-zA-Z])|\\end\{")
+_RANKS = {
+    operator: rank
+    for rank, operators in enumerate(
+        (
+            r"\quad \qquad",
+            r"= < > \approx \le \leq \ge \geq \ne \neq \to \rightarrow \leftarrow \Rightarrow",
+            ", ;",
+            r"+ - \pm",
+            r"\times \cdot \odot \div /",
+        )
+    )
+    for operator in operators.split()
+}
+_GLYPHS = (
+    dict.fromkeys("iljft.,:;'!|()[] \xa0", 0.36) | dict.fromkeys("mw%", 0.85) | dict.fromkeys("MW@", 1.05)
+)
+
+
+class Group(NamedTuple):
+    """LaTeX between braces, `\\left` and `\\right`, or `\\begin` and `\\end`."""
+
+    opening: str
+    inside: list[str | Group]
+    closing: str
+
+
+class Line(NamedTuple):
+    """A line of an equation. One that could not be broken has a `scale` below 1."""
+
+    latex: str
+    scale: float = 1.0
+
+
+def parse(latex: str) -> list[str | Group]:
+    """LaTeX as nested tokens."""
+    stack: list[tuple[str, list[str | Group]]] = [("", [])]
+    for token in _TOKEN.findall(latex):
+        if _OPENS.match(token):
+            stack.append((token, []))
+        elif _CLOSES.match(token) and len(stack) > 1:
+            group = Group(*stack.pop(), token)
+            stack[-1][1].append(group)
+        else:
+            stack[-1][1].append(token)
+    return stack[0][1]
+
+
+def source(items: list[str | Group]) -> str:
+    """Nested tokens as LaTeX again."""
+    return "".join(i if isinstance(i, str) else i.opening + source(i.inside) + i.closing for i in items)
+
+
+@lru_cache(maxsize=1024)
+def _glyph(character: str) -> float:
+    if category(character) in ("Mn", "Me", "Cf"):
+        return 0.0
+    if east_asian_width(character) in "WF":
+        return 1.0
+    upright = 0.5 if character.isdecimal() else 0.55
+    return _GLYPHS.get(character, 0.78 if category(character) in ("Lu", "Sm", "So") else upright)
+
+
+def text_width(text: str) -> float:
+    """About how wide a text is."""
+    return sum(map(_glyph, text))
+
+
+def _width(node: Element) -> float:
+    if not len(node):
+        text = node.text or ""
+        if node.tag == "mspace":
+            return float(node.get("width", "0").rstrip("abcdefghijklmnopqrstuvwxyz"))
+        if node.tag == "mo" and text:
+            return text_width(text) + (0.56 if text in RELATIONS else 0.45 if text in "+−×⋅⊙∑∏" else 0.12)
+        return text_width(text)
+    if node.tag == "mtable":
+        rows = [list(map(_width, row)) for row in node]
+        return sum(max(row[i] for row in rows if i < len(row)) + 1 for i in range(max(map(len, rows))))
+    first, *rest = map(_width, node)
+    if node.tag in ("mfrac", "munder", "mover", "munderover"):
+        return max(first, *rest) + 0.25
+    if node.tag in ("msub", "msup", "msubsup"):
+        return first + 0.8 * max(rest)
+    return first + sum(rest) + (node.tag in ("msqrt", "mroot"))
+
+
+@lru_cache(maxsize=4096)
+def maths_width(latex: str) -> float:
+    """About how wide maths is."""
+    return _width(elements(latex))
+
+
+def _breaks(items: list[str | Group]) -> list[int]:
+    """The best places to start a new line: outside brackets, and at the operator that binds least."""
+    places: dict[tuple[int, int], list[int]] = {}
+    depth, after_operand = 0, False
+    for index, item in enumerate(items):
+        token = item.strip() if isinstance(item, str) else "{}"
+        if token in ("", "\\", r"\,", r"\;"):
+            continue
+        depth += (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}"))
+        rank = _RANKS.get(token)
+        place = index + (rank in (0, 2))
+        if rank is not None and (after_operand or rank == 0) and 0 < place < len(items):
+            places.setdefault((depth, rank), []).append(place)
+        after_operand = rank is None and token not in ("(", "[", r"\{", "^", "_")
+    return places[min(places)] if places else []
+
+
+def _pieces(items: list[str | Group], limit: float) -> list[str]:
+    latex = source(items)
+    if maths_width(latex) <= limit:
+        return [latex]
+    if places := _breaks(items):
+        spans = zip([0, *places], [*places, len(items)], strict=True)
+        return [piece for start, end in spans for piece in _pieces(items[start:end], limit)]
+    return [source([_stacked(item, limit - 5) for item in items])]
+
+
+def _stacked(item: str | Group, limit: float) -> str | Group:
+    """A wide numerator, root or bracket, with its content on several lines."""
+    if isinstance(item, str) or item.opening.startswith(r"\begin") or limit < 8:
+        return item
+    first, *rest = _packed(_pieces(item.inside, limit), limit)
+    rows = r"\\".join(rf"\displaystyle {row}" for row in (first, *rest))
+    return item._replace(inside=[rf"\begin{{matrix}}{rows}\end{{matrix}}" if rest else first])
+
+
+def _packed(pieces: list[str], limit: float) -> list[str]:
+    rows, used = [pieces[0]], maths_width(pieces[0])
+    for piece in pieces[1:]:
+        width = maths_width(piece)
+        # A left-hand side never stands alone on a line.
+        if used + width > limit and used > 3:
+            # After the empty group, a sign is spaced as an operator.
+            rows.append("{}" + piece)
+            used = width
+        else:
+            rows[-1] += piece
+            used += width
+    return rows
+
+
+@lru_cache(maxsize=4096)
+def lines(latex: str, limit: float = LINE) -> tuple[Line, ...]:
+    """An equation as lines no wider than `limit`."""
+    if len(latex) <= limit or maths_width(latex) <= limit:
+        return (Line(latex),)
+    rows = _packed(_pieces(parse(latex), limit), limit)
+    return tuple(Line(row, min(1.0, (limit + 3) / max(maths_width(row), 1))) for row in rows)
+
+
+def breakable(text: str, mark: str, longest: int = 30) -> str:
+    """Text with `mark` wherever a line may break inside a very long word."""
+    if len(text) <= longest:
+        return text
+    return re.sub(rf"[!-ɏͰ-ԯ]{{{longest + 1},}}", lambda word: mark.join(re.findall(".{1,8}", word[0])), text)

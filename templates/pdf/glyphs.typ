@@ -1,0 +1,3 @@
+// Compiled as PDF/UA, this fails if no font has one of the characters.
+#set document(title: "Glyphs")
+#sys.inputs.text
