@@ -29,7 +29,7 @@ _SPELLINGS = ESCAPES | {" ": "\\ ", "-": "-{}"}
 _TEXT = re.compile(rf"\\text\{{((?:{_ESCAPED.pattern}|[^\\{{}}$~])*+)\}}")
 _UNPRINTABLE = re.compile("\r\n|[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"-?[0-9]+(?:(?:\.|\{,\})[0-9]+)?")
-_DECIMAL_COMMA = re.compile(r"([0-9]+)\{,\}([0-9]+)")
+DECIMAL_COMMA = re.compile(r"([0-9]+)\{,\}([0-9]+)")
 
 # MathJax reads no commands inside \text, and Markdown may read marks inside maths, so these step out of it.
 _OUTSIDE_TEXT = {character: "\\" + character for character in "{}$#%_"} | {
@@ -109,7 +109,7 @@ def mathml(latex: str, *, display: bool = False) -> str:
     # math-core would curl quotes in text, and split a number at its decimal comma.
     source = respell(latex, lambda text: hold("mtext", text))
     if "{,}" in source:
-        source = _DECIMAL_COMMA.sub(lambda match: hold("mn", f"{match[1]},{match[2]}"), source)
+        source = DECIMAL_COMMA.sub(lambda match: hold("mn", f"{match[1]},{match[2]}"), source)
     try:
         markup = _converter().convert_with_local_state(source, displaystyle=display)
     except LatexError as error:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from byhand.documents.blocks import Document
+from byhand.figures.kinds import Figure
 from byhand.maths.latex import bare_number, one_line, portable
 from byhand.prose import Code, Link, Math, Prose, Span, Strong
 from byhand.writers.pictures import SideFiles, data_uri
@@ -143,5 +144,9 @@ DIALECT = Dialect(
 
 def write(document: Document, templates: Path | None, side: SideFiles | None) -> str:
     """A document as Markdown."""
-    hooks = {"image": lambda figure: side.add(figure, "svg")} if side else {}
-    return DIALECT.macros(templates, **hooks).page(document)
+
+    def image(figure: Figure) -> str:
+        # markdown-it, which many viewers use, refuses an address that holds SVG.
+        return side.add(figure, "svg") if side else data_uri(figure, "png")
+
+    return DIALECT.macros(templates, image=image).page(document)

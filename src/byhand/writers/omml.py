@@ -9,14 +9,14 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from byhand.errors import InputError, excerpt
-from byhand.maths.latex import literal, respell
+from byhand.maths.latex import DECIMAL_COMMA, literal, plain, respell
 from byhand.writers.wrapping import Group, parse, source
 
-_OPENING = {"(": "(", "[": "[", r"\{": "{", r"\lfloor": "⌊", r"\lceil": "⌈", r"\langle": "⟨"}
-_OPENING |= {r"\lvert": "|", r"\lVert": "‖"}
-_CLOSING = {")": ")", "]": "]", r"\}": "}", r"\rfloor": "⌋", r"\rceil": "⌉", r"\rangle": "⟩"}
-_CLOSING |= {r"\rvert": "|", r"\rVert": "‖"}
-_AS_TEXT = _OPENING | _CLOSING | {"|": "|", r"\vert": "|", r"\|": "‖", r"\mid": " | ", "*": "*", r"\ast": "*"}
+_PAIRS = {"(": ")", "[": "]", r"\{": r"\}"}
+_PAIRS |= {rf"\l{name}": rf"\r{name}" for name in ("floor", "ceil", "angle", "vert", "Vert")}
+_AS_TEXT = {token: plain(token) for pair in _PAIRS.items() for token in pair}
+_AS_TEXT |= {"|": "|", r"\vert": "|", r"\|": "‖", r"\mid": " | ", "*": "*", r"\ast": "*"}
+_AS_TEXT |= {r"\quad": "\u2003", r"\qquad": "\u2003\u2003"}
 
 
 def _for_libreoffice(items: list[str | Group]) -> list[str | Group]:
@@ -27,14 +27,14 @@ def _for_libreoffice(items: list[str | Group]) -> list[str | Group]:
         if isinstance(item, Group):
             is_blank = item == ("{", [], "}")
             done.append("\\text{\u200b}" if is_blank else item._replace(inside=_for_libreoffice(item.inside)))
-        elif item.strip() in _CLOSING and opened:
+        elif opened and _PAIRS[str(done[opened[-1]]).strip()] == item.strip():
             start = opened.pop()
             done[start:] = [Group(rf"\left{done[start]}", done[start + 1 :], rf"\right{item}")]
         elif index and items[index - 1] == r"\sqrt" and item == "[":
             end = items.index("]", index) + 1
             return [*_bare_as_text(done), *items[index:end], *_for_libreoffice(items[end:])]
         else:
-            opened += [len(done)] * (item.strip() in _OPENING)
+            opened += [len(done)] * (item.strip() in _PAIRS)
             done.append(item)
     return _bare_as_text(done)
 
@@ -64,11 +64,13 @@ def equations(formulas: Sequence[str]) -> list[str]:
     held: list[str] = []
 
     def hold(text: str) -> str:
-        held.append(escape(text, quote=False))
+        # LibreOffice loses a whole equation to a straight double quote, or to a backslash that ends a text.
+        held.append(escape(text.replace('"', "ʺ") + "\u200b" * text.endswith("\\"), quote=False))
         return f"\\text{{\ue000{len(held) - 1}\ue001}}"
 
-    # pandoc would curl quotes in text, and join hyphens.
-    spelt = (respell(source(_for_libreoffice(parse(latex))), hold) for latex in formulas)
+    # pandoc would curl quotes in text, join hyphens, and split a number at its decimal comma.
+    whole = (DECIMAL_COMMA.sub(r"{\\text{\1,\2}}", latex) for latex in formulas)
+    spelt = (respell(source(_for_libreoffice(parse(latex))), hold) for latex in whole)
     maths = ({"t": "Math", "c": [{"t": "DisplayMath"}, latex]} for latex in spelt)
     tree = {"pandoc-api-version": [1, 23], "meta": {}, "blocks": [{"t": "Para", "c": [m]} for m in maths]}
     package = _pandoc("--from=json", "--to=docx", "--output=-", given=json.dumps(tree))

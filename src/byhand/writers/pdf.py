@@ -115,7 +115,7 @@ def _data(value: Any) -> Any:
             fields = {"moments": list(shown)}
         case _:
             fields = {name: _data(getattr(value, name)) for name in value.__struct_fields__}
-    return {"kind": macro_name(type(value)), **fields}
+    return {"kind": macro_name(type(value).__name__), **fields}
 
 
 def write(document: Document, templates: Path | None, side: SideFiles | None) -> bytes:

@@ -23,9 +23,19 @@ def size(figure: Figure) -> tuple[float, float]:
     return float(width), float(height)
 
 
-def data_uri(figure: Figure) -> str:
+def content(figure: Figure, kind: Literal["svg", "pdf", "png"]) -> bytes:
+    """A figure as a file."""
+    if kind == "svg":
+        return drawing(figure).encode("utf-8")
+    from byhand.writers.typesetter import convert
+
+    return convert(drawing(figure), kind)
+
+
+def data_uri(figure: Figure, kind: Literal["svg", "png"] = "svg") -> str:
     """A figure as an address that holds it."""
-    return "data:image/svg+xml;base64," + b64encode(drawing(figure).encode("utf-8")).decode("ascii")
+    media = "svg+xml" if kind == "svg" else kind
+    return f"data:image/{media};base64,{b64encode(content(figure, kind)).decode('ascii')}"
 
 
 class SideFiles:
@@ -41,11 +51,6 @@ class SideFiles:
         """Keep a figure, and give its path. It is named by its content, so it never replaces another."""
         from hashlib import sha256
 
-        content = drawing(figure).encode("utf-8")
-        path = f"{self._folder}/{sha256(content).hexdigest()[:12]}.{kind}"
-        if kind != "svg":
-            from byhand.writers.typesetter import convert
-
-            content = convert(drawing(figure), kind)
-        self.files[path] = content
+        path = f"{self._folder}/{sha256(content(figure, 'svg')).hexdigest()[:12]}.{kind}"
+        self.files[path] = content(figure, kind)
         return path

@@ -4,19 +4,19 @@ import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import jinja2
 
-import byhand_templates
 from byhand.documents.blocks import Block, Document, Event, Replay
 from byhand.errors import ByhandError, InputError, unknown
 from byhand.maths.latex import one_line, plain
 from byhand.prose import text_of
 from byhand.writers.tables import alignments
 
-BUILT_IN = Path(byhand_templates.__file__).parent
+BUILT_IN = Path(import_module("byhand_templates").__path__[0])
 
 # A user's templates: each one's name, path and time of change, so that a cache sees an edit.
 Overrides: TypeAlias = tuple[tuple[str, Path, int], ...]
@@ -53,9 +53,9 @@ def overrides(folder: Path | None) -> Overrides:
 
 
 @cache
-def macro_name(kind: type) -> str:
+def macro_name(class_name: str) -> str:
     """`answer_box` for `AnswerBox`."""
-    return re.sub(r"(?<=.)(?=[A-Z])", "_", kind.__name__).lower()
+    return re.sub(r"(?<=.)(?=[A-Z])", "_", class_name).lower()
 
 
 def code_lines(code: str) -> list[str]:
@@ -82,7 +82,7 @@ def moments(replay: Replay) -> list[tuple[Event, list[tuple[str, str, bool]]]]:
 _SHARED_FILTERS: dict[str, Callable[..., Any]] = {
     "alignments": alignments,
     "code_lines": code_lines,
-    "kind": lambda value: "str" if isinstance(value, str) else macro_name(type(value)),
+    "kind": lambda value: "str" if isinstance(value, str) else macro_name(type(value).__name__),
     "moments": moments,
     "one_line": one_line,
     "plain": plain,
@@ -157,7 +157,7 @@ class Macros:
         return {key: value for key, value in vars(module).items() if isinstance(value, jinja2.runtime.Macro)}
 
     def _write_block(self, block: Block) -> str:
-        return self._macros[macro_name(type(block))](block).strip("\n")
+        return self._macros[macro_name(type(block).__name__)](block).strip("\n")
 
     def blocks(self, blocks: Iterable[Block]) -> str:
         """Blocks, one after another. Macros call this as `blocks(...)` for blocks that hold others."""

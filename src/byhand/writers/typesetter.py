@@ -43,7 +43,8 @@ def _uncovered(characters: str, system: bool) -> str:
     try:
         _compile(_FOLDER, "glyphs.typ", system, {"text": " ".join(characters)}, pdf_standards=["ua-1"])
     except typst.TypstError as error:
-        return next((c for c in characters if c in error.message or f"{{{ord(c):x}}}" in error.message), "")
+        named = (c for c in characters if c in error.message or f"{{{ord(c):x}}}" in error.message)
+        return next(named, characters[0])
     return ""
 
 
@@ -58,7 +59,7 @@ def _choose_fonts(characters: str) -> tuple[bool, str]:
     if missing := joined[0] if joined and not family else _uncovered(characters, system=True):
         raise InputError(
             f"No installed font has the character {missing!r} (U+{ord(missing):04X}). Install one that does, "
-            "such as the Noto font for its script, or use --format html or docx."
+            "such as the Noto font for its script, or use --format html."
         )
     return True, family
 

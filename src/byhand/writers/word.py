@@ -11,7 +11,7 @@ from byhand.documents.blocks import Document
 from byhand.figures.kinds import Figure
 from byhand.maths.latex import bare_number
 from byhand.writers.omml import equations
-from byhand.writers.pictures import SideFiles, drawing, size
+from byhand.writers.pictures import SideFiles, content, size
 from byhand.writers.tables import panels
 from byhand.writers.templating import Dialect
 from byhand.writers.wrapping import lines
@@ -55,12 +55,10 @@ def write(document: Document, templates: Path | None, side: SideFiles | None) ->
         for part, text in texts.items()
     }
     for figure, number in figures.items():
-        from byhand.writers.typesetter import convert
-
-        parts[f"word/media/figure{number}.png"] = convert(drawing(figure), "png")
+        parts[f"word/media/figure{number}.png"] = content(figure, "png")
     package = BytesIO()
     with ZipFile(package, "w") as archive:
-        for part, content in parts.items():
+        for part, data in parts.items():
             # An entry made this way has a fixed date, so the bytes repeat.
-            archive.writestr(ZipInfo(part), content, ZIP_DEFLATED)
+            archive.writestr(ZipInfo(part), data, ZIP_DEFLATED)
     return package.getvalue()
