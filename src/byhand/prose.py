@@ -64,7 +64,7 @@ def prose(markup: str, slots: Mapping[str, Prose] | None = None) -> Prose:
     spans: list[Span] = []
     for span in _parse(markup):
         if isinstance(span, _Slot):
-            spans += (slots or {})[span.name]
+            spans += ({} if slots is None else slots)[span.name]
         else:
             spans.append(span)
     return tuple(spans)

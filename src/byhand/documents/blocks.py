@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from byhand.figures.kinds import Figure
 from byhand.prose import Prose
+from byhand.trace.events import Event as Event
+from byhand.trace.events import Replay as Replay
 
 
 class Heading(Struct, frozen=True):
@@ -72,21 +74,6 @@ class Listing(Struct, frozen=True):
 
     code: str
     language: Literal["python", "text"] = "python"
-
-
-class Event(Struct, frozen=True):
-    """One moment of a replay: the line that ran, counted from 1, and the value that it set."""
-
-    line: int
-    name: str
-    value: str
-
-
-class Replay(Struct, frozen=True):
-    """A run of a listing. Each event shows `name ← value` above its line and that line's neighbours."""
-
-    code: str
-    events: tuple[Event, ...]
 
 
 Block: TypeAlias = Heading | Label | Paragraph | Bullets | Equation | Table | Picture | Listing | Replay

@@ -59,16 +59,15 @@ def files(document: Document, format: str, name: str, *, templates: Path | None 
     return {name: content.encode("utf-8") if isinstance(content, str) else content, **side.files}
 
 
-def fragment(
-    blocks: Iterable[Block],
+def block_writer(
     format: str,
     *,
     templates: Path | None = None,
     image: Callable[[Figure], str] | None = None,
     link: Callable[[str], str | None] | None = None,
     maths: Callable[[str, bool], str] | None = None,
-) -> str:
-    """Blocks without the page shell, as `text`, `md`, `tex` or `html`. It ends with one line break.
+) -> Callable[[Iterable[Block]], str]:
+    """What writes blocks without the page shell, as `text`, `md`, `tex` or `html`. Reuse it: it has a cache.
 
     `image` gives the address of a figure. In HTML, `link` gives the address of a topic, and
     `maths(latex, display)` gives markup to stand in place of MathML.
@@ -76,10 +75,12 @@ def fragment(
     dialect = getattr(_writer(format), "DIALECT", None)
     if dialect is None:
         raise InputError(f"{format} is written as a whole document. Use text, md, tex or html for a part.")
-    if image or link or maths:
-        hooks = {"image": image, "link": link, "maths": maths}
-        macros = dialect.macros(templates, **{name: hook for name, hook in hooks.items() if hook})
-    else:
-        macros = dialect.macros(templates)
+    hooks = {"image": image, "link": link, "maths": maths}
+    macros = dialect.macros(templates, **{name: hook for name, hook in hooks.items() if hook})
+    write: Callable[[Iterable[Block]], str] = macros.blocks
+    return write
 
-    return f"{macros.blocks(blocks)}\n"
+
+def fragment(blocks: Iterable[Block], format: str, **options: Any) -> str:
+    """Blocks as `block_writer` writes them with these options, ending with one line break."""
+    return block_writer(format, **options)(blocks) + "\n"

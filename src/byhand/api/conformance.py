@@ -1,0 +1,204 @@
+"""The conformance suite, which every topic must pass: `check`."""
+
+import os
+import subprocess
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from byhand import writers
+from byhand.catalogue import Catalogue, TopicPaths
+from byhand.documents.data import encode, solution_data
+from byhand.documents.page import single, study_page
+from byhand.errors import ByhandError, CheckError, InputError
+from byhand.maths.numbers import as_float
+from byhand.maths.numerals import Style
+from byhand.trace.chance import DIFFICULTIES
+from byhand.trace.drawing import Source, divides_by_zero, harmless_slips, slipped
+from byhand.trace.library import matches, run_library
+from byhand.trace.listing import unrounded_answers
+from byhand.trace.problem import pose
+from byhand.trace.run import Trace
+from byhand.trace.solution import Solution, checked
+from byhand.trace.topic import Topic
+
+MOST_DRAWS = 100_000
+MOST_FAILURES = 5
+_STYLES = (Style(), Style(2, 3, fractions=True, decimal_comma=True))
+
+
+@dataclass
+class Level:
+    """What the draws at one difficulty were like."""
+
+    draws: int = 0
+    repeats: int = 0
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)  # each answer's least and greatest
+    coinciding: Counter[str] = field(default_factory=Counter)  # draws in which each slip changed nothing
+    steps: Counter[int] = field(default_factory=Counter)  # draws with each number of steps
+
+
+@dataclass
+class Report:
+    """How a topic fared. It passes if `failures` is empty. `skipped` names what could not be tried."""
+
+    topic: str
+    levels: dict[str, Level] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+    skipped: set[str] = field(default_factory=set)
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise CheckError(fault)
+
+
+@contextmanager
+def _recorded(report: Report, occasion: str) -> Iterator[None]:
+    try:
+        yield
+    except ByhandError as error:
+        report.failures.append(f"{occasion}: {error}")
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        engine = Path(__file__).parents[1]
+        own = [
+            f for f in frames if "topics" in Path(f.filename).parts or engine not in Path(f.filename).parents
+        ]
+        frame = next(
+            (f for f in reversed(own) if "lib" not in map(str.lower, Path(f.filename).parts)), frames[-1]
+        )
+        place = f"{Path(frame.filename).name}, line {frame.lineno}"
+        report.failures.append(f"{occasion}: {type(error).__name__}: {error} ({place})")
+
+
+def _examine(trace: Trace, style: Style, report: Report) -> Solution:
+    problem = trace.problem
+    _require(
+        trace.answers.keys() <= problem.topic.answers.keys(), "solve returned an answer that is not declared"
+    )
+    _require(trace.asked(), "there is nothing to ask")
+    solution = checked(trace, style)
+    clashes = [key for key in solution.lines if key.partition("[")[0] in problem.given]
+    _require(not clashes, f"a step has the name of an input: {clashes[:1]}")
+    stored = msgspec.json.decode(encode(solution_data(solution)))
+    again = pose(problem.topic, stored["given"] | stored["conventions"])
+    _require(
+        again.fingerprint == problem.fingerprint, "the inputs change when they are stored and read again"
+    )
+    _require(matches(trace.answers, unrounded_answers(solution)), "the plain listing gives other answers")
+    if run := run_library(solution):
+        if run.stdout is None:
+            report.skipped.add(f"the library listing, because {run.library.name} is not installed")
+        _require(run.agrees is not False, f"{run.library.name} disagrees: {run.stdout} for {stored['given']}")
+    for slip in trace.slips:
+        slipped(problem, slip)
+    writers.render(single(solution, all_steps=False, with_replay=False, with_library=False), "text")
+    return solution
+
+
+def _measure(level: Level, trace: Trace) -> None:
+    level.draws += 1
+    level.steps[len(trace.work.steps)] += 1
+    level.coinciding.update(harmless_slips(trace))
+    for part in trace.parts().values():
+        if part.value is not None:
+            value = as_float(part.value)
+            least, greatest = level.ranges.get(part.answer, (value, value))
+            level.ranges[part.answer] = min(least, value), max(greatest, value)
+
+
+def _write_every_format(solutions: Sequence[Solution], report: Report) -> None:
+    from importlib.util import find_spec
+
+    document = study_page(solutions, {}, subject=None, exam=None, all_steps=False)
+    for format in writers.FORMATS:
+        if format == "docx" and not find_spec("pypandoc"):
+            report.skipped.add("Word, because the extra `word` is not installed")
+            continue
+        with _recorded(report, f"writing {format}"):
+            writers.render(document, format)
+
+
+def _check_topic(topic: Topic, draws: int, seed: int) -> Report:
+    report = Report(topic.id)
+    samples: dict[object, Solution] = {}
+    for difficulty in DIFFICULTIES:
+        level = report.levels[difficulty] = Level()
+        source, seen = Source(topic, difficulty, seed), set()
+        for item in range(draws):
+            with _recorded(report, f"{difficulty} draw {item}"):
+                trace = source.draw(item)
+                _require(not divides_by_zero(trace), "the draw divides by zero")
+                samples.setdefault(difficulty, _examine(trace, _STYLES[item % 4 == 3], report))
+                level.repeats += trace.problem.fingerprint in seen
+                seen.add(trace.problem.fingerprint)
+                _measure(level, trace)
+            if len(report.failures) >= MOST_FAILURES:
+                return report
+    for name, convention in topic.conventions.items():
+        for option in list(convention.options)[1:]:
+            with _recorded(report, f"{name}={option}"):
+                source = Source(topic, "medium", seed, {name: option})
+                for item in range(1 + draws // 4):
+                    samples.setdefault((name, option), _examine(source.draw(item), _STYLES[0], report))
+    if samples:
+        with _recorded(report, "building the page"):
+            _write_every_format(list(samples.values()), report)
+    return report
+
+
+def _compare_hash_seeds(reports: Sequence[Report], paths: Sequence[Path]) -> None:
+    """Draws must not depend on the order of a set, which changes from one process to the next."""
+    command = [sys.executable, "-m", "byhand", "generate", *(report.topic for report in reports)]
+    command += ["--count=3", "--seed=1", "--format=jsonl", *(f"--topics={path}" for path in paths)]
+    first, second = (
+        subprocess.run(
+            command, env=os.environ | {"PYTHONHASHSEED": hashing}, capture_output=True
+        ).stdout.splitlines()
+        for hashing in "12"
+    )
+    differing = {msgspec.json.decode(line)["topic"] for line in set(first) ^ set(second)}
+    for report in reports:
+        if report.topic in differing:
+            report.failures.append(
+                "one seed gives different problems in different runs: use only `draw`, and no sets"
+            )
+
+
+def check(
+    *names: str | Path | Topic,
+    draws: int = 200,
+    seed: int = 0,
+    topics: TopicPaths = (),
+    progress: Callable[[int, int], None] | None = None,
+) -> list[Report]:
+    """Test topics, named or in Python files, on so many draws at each difficulty.
+
+    With no names, it tests the topics in `topics` or, failing those, all of them.
+    """
+    if not 1 <= draws <= MOST_DRAWS:
+        raise InputError(f"The number of draws runs from 1 to {MOST_DRAWS:,}, not {draws}.")
+    files = [Path(name) for name in names if isinstance(name, Path) or str(name).endswith(".py")]
+    given = Catalogue(topics)
+    catalogue = Catalogue(dict.fromkeys([*given.paths, *files])) if files else given
+    chosen = [
+        catalogue.get(name) for name in names if not isinstance(name, Path) and not str(name).endswith(".py")
+    ]
+    chosen += [catalogue.get(name) for name in Catalogue(files).own]
+    chosen = chosen or list((catalogue.own or catalogue.all()).values())
+    reports = []
+    for done, topic in enumerate(chosen, 1):
+        reports.append(_check_topic(topic, draws, seed))
+        if progress:
+            progress(done, len(chosen))
+    unloadable = {name.id for name in names if isinstance(name, Topic)}
+    if sound := [report for report in reports if not report.failures and report.topic not in unloadable]:
+        _compare_hash_seeds(sound, catalogue.paths)
+    return reports

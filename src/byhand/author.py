@@ -1,0 +1,117 @@
+"""Everything that a topic is written with. docs/own-topics.md is the tutorial."""
+
+from byhand.errors import InputError, excerpt
+from byhand.figures.kinds import Bars, Edge, Graph, HeatMap, Node, Plot, Series
+from byhand.inputs.kinds import (
+    Columns,
+    Count,
+    Label,
+    Labels,
+    Matrix,
+    Number,
+    Probability,
+    Size,
+    Text,
+    Texts,
+    Vector,
+    WordCounts,
+)
+from byhand.inputs.values import StrayLabel
+from byhand.maths.expression import (
+    Expr,
+    compare,
+    dot,
+    exp,
+    floor,
+    folded,
+    lift,
+    ln,
+    log2,
+    log10,
+    maximum,
+    mean,
+    minimum,
+    product,
+    sqrt,
+    tanh,
+    total,
+)
+from byhand.maths.latex import literal
+from byhand.maths.numbers import as_float, fraction
+from byhand.maths.printing import sub
+from byhand.prose import Math
+from byhand.trace.chance import Draw
+from byhand.trace.problem import require_same_length
+from byhand.trace.steps import Choice
+from byhand.trace.topic import (
+    ZERO_DIVISION,
+    Answers,
+    Convention,
+    Exhibit,
+    Givens,
+    Library,
+    Only,
+    Pairs,
+    Topic,
+)
+from byhand.trace.work import Work
+
+__all__ = [
+    "ZERO_DIVISION",
+    "Answers",
+    "Bars",
+    "Choice",
+    "Columns",
+    "Convention",
+    "Count",
+    "Draw",
+    "Edge",
+    "Exhibit",
+    "Expr",
+    "Givens",
+    "Graph",
+    "HeatMap",
+    "InputError",
+    "Label",
+    "Labels",
+    "Library",
+    "Math",
+    "Matrix",
+    "Node",
+    "Number",
+    "Only",
+    "Pairs",
+    "Plot",
+    "Probability",
+    "Series",
+    "Size",
+    "StrayLabel",
+    "Text",
+    "Texts",
+    "Topic",
+    "Vector",
+    "WordCounts",
+    "Work",
+    "as_float",
+    "compare",
+    "dot",
+    "excerpt",
+    "exp",
+    "floor",
+    "folded",
+    "fraction",
+    "lift",
+    "literal",
+    "ln",
+    "log2",
+    "log10",
+    "maximum",
+    "mean",
+    "minimum",
+    "product",
+    "require_same_length",
+    "sqrt",
+    "sub",
+    "tanh",
+    "total",
+]

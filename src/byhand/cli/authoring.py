@@ -1,0 +1,47 @@
+"""The commands for writing topics of your own."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import byhand
+from byhand.cli import options
+
+if TYPE_CHECKING:
+    from byhand.api.conformance import Report
+
+
+def _describe(report: "Report") -> list[str]:
+    lines = [f"{report.topic}: {'FAILED' if report.failures else 'passed'}"]
+    for difficulty, level in report.levels.items():
+        if not level.draws:
+            continue
+        steps = "-".join(map(str, sorted({min(level.steps), max(level.steps)})))
+        ranges = "".join(f"; {name} {low:.4g} to {high:.4g}" for name, (low, high) in level.ranges.items())
+        lines.append(f"  {difficulty}: {level.draws} draws, {level.repeats} repeats, {steps} steps{ranges}")
+        lines += [
+            f"    slip coincides with the answer in {n} draws: {slip}" for slip, n in level.coinciding.items()
+        ]
+    lines += [f"  skipped {what}" for what in sorted(report.skipped)]
+    return lines + [f"  failure: {failure}" for failure in report.failures]
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[TOPIC|FILE]...", shell_complete=options.complete_topic)
+@click.option("--draws", type=int, default=200, metavar="N", help="Draws at each difficulty (200).")
+@click.option("--seed", type=int, default=0, help="Try other draws.")
+@options.topics
+def check(names: tuple[str, ...], draws: int, seed: int, topics: tuple[Path, ...]) -> None:
+    """Test topics: every step, the listings, the slips and each format. Exits 1 if one fails.
+
+    \b
+    Examples:
+      byhand check compound_interest.py
+      byhand check softmax --draws 20
+    """
+    with options.progress_bar("Topics") as progress:
+        reports = byhand.check(*names, draws=draws, seed=seed, topics=topics, progress=progress)
+    click.echo("\n".join(line for report in reports for line in _describe(report)))
+    if any(report.failures for report in reports):
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,127 @@
+"""What a study page holds besides its examples. Each function gives the body of one section."""
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+
+from msgspec import structs
+
+from byhand.documents import example, question, values
+from byhand.documents.blocks import Block, Bullets, Equation, Listing, Paragraph
+from byhand.maths.numbers import from_decimal, is_tie, is_whole, rounded
+from byhand.maths.numerals import exact_numeral, typeset
+from byhand.prose import Code, Link, Math, Prose, joined, listed, prose
+from byhand.trace.library import LibraryRun
+from byhand.trace.run import Part
+from byhand.trace.solution import Solution, checked
+from byhand.trace.topic import Topic
+
+BY_HAND_LINES = 6
+
+
+def explanation(solution: Solution) -> list[Block]:
+    """The topic's explanation, its formulas, and what their symbols mean."""
+    topic = solution.topic
+    paragraphs = re.split(r"\n\s*\n", textwrap.dedent(topic.explanation).strip())
+    first, *rest = [Paragraph(prose(text)) for text in paragraphs]
+    blocks: list[Block] = [first] if first.text else []
+    return [*blocks, *map(Equation, example.formulas(solution)), *symbols(topic), *rest]
+
+
+def symbols(topic: Topic) -> list[Block]:
+    """What each symbol means."""
+    items = tuple((Math(symbol), ": ", *prose(meaning)) for symbol, meaning in topic.symbols.items())
+    return [Bullets(items)] if items else []
+
+
+def learning_path(topic: Topic, titles: Mapping[str, str]) -> list[Block]:
+    """What to read first and what next. `titles` holds the topics that can be named, by id."""
+    blocks: list[Block] = []
+    for lead, ids in (("Prerequisites: ", topic.prerequisites), ("Related topics: ", topic.related)):
+        if links := [(Link(titles[name], name),) for name in ids if name in titles]:
+            blocks.append(Paragraph((lead, *joined(links, "; "), ".")))
+    if not topic.prerequisites:
+        blocks.insert(0, Paragraph(("Prerequisites: none. You can start here.",)))
+    return blocks
+
+
+def by_hand(solution: Solution) -> list[Block]:
+    """The last line of the working for each answer, as one would type it into a calculator."""
+    brief = checked(solution.trace, structs.replace(solution.style, step_places=solution.style.places))
+    keys = dict.fromkeys(part.quantity.key for part in solution.trace.asked())
+    lines = [brief.lines[key] for key in keys if key in brief.lines][:BY_HAND_LINES]
+    numbers = question.scalars(solution.problem, solution.style)
+    lead = [(*values.capitalised(joined(numbers, values.separator(solution.style))), ".")] if numbers else []
+    return [Paragraph(joined([*lead, (*joined(((Code(line.text()),) for line in lines), "; "), ".")], " "))]
+
+
+def library(run: LibraryRun) -> list[Block]:
+    """The library's listing, with its output and the verdict only if it was really run."""
+    blocks: list[Block] = [Paragraph(prose(run.library.about)), Listing(run.code)]
+    if run.stdout is None:
+        missing = (
+            f"This listing was not run, because {run.library.name} is not installed. It comes with the extra ",
+        )
+        return [*blocks, Paragraph((*missing, Code("libraries"), "."))]
+    if run.agrees is None:
+        verdict = prose(run.library.differs)
+    else:
+        verdict = (f"This {'agrees with' if run.agrees else 'differs from'} the answer worked by hand.",)
+    return [*blocks, Listing(run.stdout, "text"), Paragraph(verdict)]
+
+
+def _rounding_remark(part: Part, solution: Solution) -> Prose:
+    style, value = solution.style, part.value
+    if value is None or is_whole(value):
+        return ()
+    name, answer = values.capitalised(part.title), values.answer(part, style)
+    if is_tie(value, style.places):
+        exact = Math(style.latex(exact_numeral(value).latex))
+        python = prose("Python's `round` works on the nearest binary float and sends ties to the even digit")
+        return (
+            *(
+                *name,
+                " is exactly ",
+                exact,
+                ", a rounding tie. We round half away from zero, to ",
+                answer,
+                ". ",
+            ),
+            *(*python, ", so a listing can differ in the last place."),
+        )
+    in_working = rounded(value, style.step_places)
+    if style.step_places > style.places and rounded(from_decimal(in_working), style.places) != rounded(
+        value, style.places
+    ):
+        closer = Math(style.latex(typeset(rounded(value, style.step_places + 4))))
+        return (
+            *name,
+            " is ",
+            answer,
+            " because it is rounded once, from ",
+            closer,
+            ", and not from the rounded line.",
+        )
+    return ()
+
+
+def remarks(solution: Solution) -> list[Prose]:
+    """What this example's own numbers show."""
+    style, work = solution.style, solution.trace.work
+    found = [values.sentence(note.markup, note.slots, style, style.places) for note in work.notes]
+    zeros = [step for step in work.steps if step.convention and solution.lines[step.key].substitution]
+    if zeros:
+        names = listed([(Math(step.symbol),) for step in zeros[:BY_HAND_LINES]])
+        found.append(
+            ("The formula for ", *names, " has a zero denominator here, so a convention gives the value.")
+        )
+    rounding = (_rounding_remark(part, solution) for part in solution.trace.asked())
+    return [*found, *[remark for remark in rounding if remark][:2]]
+
+
+def notes(solutions: Sequence[Solution]) -> list[Block]:
+    """The topic's notes, then the remarks on each example."""
+    items = [prose(note) for note in solutions[0].topic.notes]
+    for number, solution in enumerate(solutions, 1):
+        items += [(f"Example {number}: ", *remark) for remark in remarks(solution)]
+    return [Bullets(tuple(items))] if items else []

@@ -1,0 +1,118 @@
+"""The working of a solution, as a teacher would put it on the board."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from byhand.documents import values
+from byhand.documents.blocks import Block, Equation, Heading, Paragraph, Picture
+from byhand.documents.question import TALLEST_MATRIX, WIDEST_MATRIX
+from byhand.prose import Math, joined, listed
+from byhand.trace.lines import Line
+from byhand.trace.solution import Solution
+from byhand.trace.steps import Array, Drawing, Entry, Grid, Remark, Section, Shown, Step
+
+SHOWN_IN_FULL = 2  # of a family of tabulated steps
+SMALL_FAMILY = 4  # so few are all shown
+LONGEST_FORMULA = 12  # leaves; a longer one only repeats its substitution
+
+
+class Stage(Struct, frozen=True):
+    """One numbered, titled stage of the working. `steps` are the ones written out in `blocks`."""
+
+    title: str
+    blocks: list[Block]
+    steps: list[Step]
+
+
+def _keys(value: Shown) -> Iterator[str | None]:
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _keys(item)
+    else:
+        yield values.key_of(value)
+
+
+def _left_to_tables(entries: Sequence[Entry], steps: Sequence[Step]) -> set[str]:
+    """The keys of the repeated steps that a table or a matrix shows well enough."""
+    tabulated = {key for entry in entries if isinstance(entry, Grid | Array) for key in _keys(entry.rows)}
+    if not tabulated:
+        return set()
+    candidates = [step for step in steps if step.key in tabulated]
+    sizes = Counter(step.family for step in candidates)
+    seen = Counter(step.family for step in candidates if step.spotlight)
+    hidden = set()
+    for step in candidates:
+        if step.spotlight or step.convention:
+            continue
+        if step.expr is None or (sizes[step.family] > SMALL_FAMILY and seen[step.family] >= SHOWN_IN_FULL):
+            hidden.add(step.key)
+        else:
+            seen[step.family] += 1
+    return hidden
+
+
+def shows_formula(step: Step) -> bool:
+    """Whether a reader needs the symbols to see where the numbers came from."""
+    leaves = () if step.expr is None or step.label is not None else step.expr.leaves
+    return len(leaves) <= LONGEST_FORMULA and any([isinstance(q, Step) or "[" in q.key for q in leaves])  # noqa: C419
+
+
+def _step(line: Line, as_text: bool) -> list[Block]:
+    step = line.step
+    blocks: list[Block] = [
+        Equation(line.latex(with_formula=shows_formula(step)), step.key, line.text() if as_text else None)
+    ]
+    if step.convention:
+        blocks.append(Paragraph((step.convention,)))
+    if step.tied:
+        tied = listed([(str(label),) for label in step.tied])
+        blocks.append(Paragraph(("There is a tie between ", *tied, "; the first of them is taken.")))
+    return blocks
+
+
+def _aside(entry: Remark | Grid | Array | Drawing, solution: Solution) -> Block:
+    style = solution.style
+    if isinstance(entry, Remark):
+        return Paragraph(values.sentence(entry.markup, entry.slots, style))
+    if isinstance(entry, Drawing):
+        return Picture(entry.draw())
+    if isinstance(entry, Grid):
+        caption = values.sentence(entry.caption.markup, entry.caption.slots, style)
+        return values.table(caption, entry.header, entry.rows, style, frozenset(entry.marked))
+    width = len(entry.rows[0])
+    if width <= WIDEST_MATRIX and len(entry.rows) <= TALLEST_MATRIX:
+        return Equation(f"{entry.symbol}={values.matrix(entry.rows, style)}")
+    if len(entry.rows) == 1:
+        items = joined((values.shown(item, style) for item in entry.rows[0]), values.separator(style))
+        return Paragraph((Math(entry.symbol), " = (", *items, ")"))
+    rows = [[number, *row] for number, row in enumerate(entry.rows, 1)]
+    return values.table((Math(entry.symbol),), ["Row", *range(1, width + 1)], rows, style)
+
+
+def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True) -> list[Stage]:
+    """The working in stages. Without `as_text`, equations lack the form that plain text needs."""
+    work = solution.trace.work
+    hidden = set() if all_steps else _left_to_tables(work.entries, work.steps)
+    found: list[Stage] = []
+    for entry in work.entries:
+        if isinstance(entry, Section):
+            found.append(Stage(entry.title, [], []))
+            continue
+        if not found:
+            found.append(Stage("Working", [], []))
+        if not isinstance(entry, Step):
+            found[-1].blocks.append(_aside(entry, solution))
+        elif entry.key not in hidden:
+            found[-1].blocks.extend(_step(solution.lines[entry.key], as_text))
+            found[-1].steps.append(entry)
+    return [stage for stage in found if stage.blocks]
+
+
+def numbered(found: Sequence[Stage], level: int = 4) -> list[Block]:
+    """Stages under the headings `Step 1. Title`."""
+    blocks: list[Block] = []
+    for number, stage in enumerate(found, 1):
+        blocks += (Heading(level, (f"Step {number}. {stage.title}",)), *stage.blocks)
+    return blocks

@@ -1,0 +1,212 @@
+"""Expressions, built by ordinary arithmetic and kept exactly as written."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import ClassVar, NoReturn, TypeAlias
+
+from gmpy2 import mpq
+from msgspec import Struct
+
+from byhand.maths.numbers import ARITHMETIC, Value, add, subtract
+from byhand.maths.operators import OPERATORS
+
+# None is a leaf; a tuple is an operator's name followed by the shapes of its operands.
+Shape: TypeAlias = "tuple[str | Shape, ...] | None"
+
+
+class Quantity(Struct, eq=False):
+    """A leaf of an expression. With no key and no symbol it is a constant. A value of None is undefined."""
+
+    key: str
+    symbol: str
+    value: Value | None
+
+    derived: ClassVar[bool] = False  # only a derived value may be rounded when it is substituted
+
+
+class Expr(Struct, eq=False):
+    """A formula and its value. The shape stands apart from the leaves, so each shape is laid out once.
+
+    Read `value` to steer an algorithm or to check an input. Arithmetic on it is not traced.
+    """
+
+    shape: Shape
+    leaves: tuple[Quantity, ...]
+    value: Value
+
+    def __add__(self, other: "Operand") -> "Expr":
+        return _binary("+", self, other)
+
+    def __radd__(self, other: "Operand") -> "Expr":
+        return _binary("+", other, self)
+
+    def __sub__(self, other: "Operand") -> "Expr":
+        return _binary("-", self, other)
+
+    def __rsub__(self, other: "Operand") -> "Expr":
+        return _binary("-", other, self)
+
+    def __mul__(self, other: "Operand") -> "Expr":
+        return _binary("*", self, other)
+
+    def __rmul__(self, other: "Operand") -> "Expr":
+        return _binary("*", other, self)
+
+    def __truediv__(self, other: "Operand") -> "Expr":
+        return _binary("/", self, other)
+
+    def __rtruediv__(self, other: "Operand") -> "Expr":
+        return _binary("/", other, self)
+
+    def __pow__(self, other: "Operand") -> "Expr":
+        return _binary("^", self, other)
+
+    def __rpow__(self, other: "Operand") -> "Expr":
+        return _binary("^", other, self)
+
+    def __neg__(self) -> "Expr":
+        return _apply("negative", self)
+
+    def __abs__(self) -> "Expr":
+        return _apply("abs", self)
+
+    def _escape(self, *_: object) -> NoReturn:
+        raise TypeError(
+            "An expression is not a plain number. Use byhand's functions on it, or read `.value`."
+        )
+
+    __bool__ = __float__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _escape
+
+
+class Folded(Quantity):
+    """Part of a formula that is substituted as one number."""
+
+    source: Expr
+
+    derived: ClassVar[bool] = True
+
+
+Operand: TypeAlias = Expr | int | float
+
+_BINARY = {name: OPERATORS[name].evaluate for name in "/^"} | {"+": add, "-": subtract, "*": ARITHMETIC.mul}
+
+
+def leaf(quantity: Quantity) -> Expr:
+    """A quantity as an expression."""
+    return Expr(None, (quantity,), quantity.value)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _constant(number: Value) -> Expr:
+    return leaf(Quantity("", "", mpq(repr(number)) if isinstance(number, float) else number))
+
+
+def lift(operand: Operand) -> Expr:
+    """An expression as it is, or a plain number as a constant. A float means the decimal that was typed."""
+    return operand if isinstance(operand, Expr) else _constant(operand)
+
+
+def _binary(name: str, left: Operand, right: Operand) -> Expr:
+    a = left if isinstance(left, Expr) else _constant(left)
+    b = right if isinstance(right, Expr) else _constant(right)
+    value = None if a.value is None or b.value is None else _BINARY[name](a.value, b.value)
+    return Expr((name, a.shape, b.shape), a.leaves + b.leaves, value)
+
+
+def _apply(name: str, *operands: Operand) -> Expr:
+    exprs = [lift(operand) for operand in operands]
+    values = [expr.value for expr in exprs]
+    value = None if any(value is None for value in values) else OPERATORS[name].evaluate(*values)
+    shape = (name, *[expr.shape for expr in exprs])
+    return Expr(shape, tuple([quantity for expr in exprs for quantity in expr.leaves]), value)
+
+
+def _over(name: str, operands: Iterable[Operand], empty: int | None = None) -> Expr:
+    items = list(operands) or ([] if empty is None else [empty])
+    return lift(items[0]) if len(items) == 1 else _apply(name, *items)
+
+
+def total(terms: Iterable[Operand]) -> Expr:
+    """A sum, written out term by term."""
+    return _over("+", terms, empty=0)
+
+
+def product(factors: Iterable[Operand]) -> Expr:
+    """A product, written out factor by factor."""
+    return _over("*", factors, empty=1)
+
+
+def dot(left: Iterable[Operand], right: Iterable[Operand]) -> Expr:
+    """The sum of the products of two equally long vectors."""
+    return total(_binary("*", a, b) for a, b in zip(left, right, strict=True))
+
+
+def mean(terms: Iterable[Operand]) -> Expr:
+    """A sum over its number of terms."""
+    items = list(terms)
+    return total(items) / len(items)
+
+
+def minimum(candidates: Iterable[Operand]) -> Expr:
+    """The least of several."""
+    return _over("min", candidates)
+
+
+def maximum(candidates: Iterable[Operand]) -> Expr:
+    """The greatest of several."""
+    return _over("max", candidates)
+
+
+def sqrt(x: Operand) -> Expr:
+    """The square root."""
+    return _apply("sqrt", x)
+
+
+def exp(x: Operand) -> Expr:
+    """e to the power x."""
+    return _apply("exp", x)
+
+
+def ln(x: Operand) -> Expr:
+    """The natural logarithm."""
+    return _apply("ln", x)
+
+
+def log2(x: Operand) -> Expr:
+    """The logarithm to base 2."""
+    return _apply("log2", x)
+
+
+def log10(x: Operand) -> Expr:
+    """The logarithm to base 10."""
+    return _apply("log10", x)
+
+
+def tanh(x: Operand) -> Expr:
+    """The hyperbolic tangent."""
+    return _apply("tanh", x)
+
+
+def floor(x: Operand) -> Expr:
+    """The greatest whole number that is not above x."""
+    return _apply("floor", x)
+
+
+def folded(expr: Expr) -> Expr:
+    """`expr` in the formula, but one number in the substitution: 2TP becomes 12, not 2 × 6."""
+    return expr if expr.shape is None else leaf(Folded("", "", expr.value, expr))
+
+
+def compare(left: Operand, right: Operand) -> int:
+    """-1, 0 or 1 as left is below, at or above right. Rounding error never breaks a tie."""
+    difference = subtract(lift(left).value, lift(right).value)
+    return int(difference > 0) - int(difference < 0)
+
+
+def named_leaves(expr: Expr) -> Iterator[Quantity]:
+    """The givens and steps that an expression uses, in order."""
+    for quantity in expr.leaves:
+        if isinstance(quantity, Folded):
+            yield from named_leaves(quantity.source)
+        elif quantity.key:
+            yield quantity

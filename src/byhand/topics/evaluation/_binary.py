@@ -1,0 +1,213 @@
+"""What the topics about two classes share: which class is positive, and the four counts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from byhand.author import (
+    Count,
+    Draw,
+    Exhibit,
+    Expr,
+    Givens,
+    InputError,
+    Label,
+    Labels,
+    Pairs,
+    StrayLabel,
+    Work,
+    excerpt,
+    require_same_length,
+)
+
+COUNTS = ("tp", "fp", "fn", "tn")
+POSITIVE = Label("", "the positive class", optional=True)
+INPUTS = {
+    "tp": Count("TP", "true positives", optional=True),
+    "fp": Count("FP", "false positives", optional=True),
+    "fn": Count("FN", "false negatives", optional=True),
+    "tn": Count("TN", "true negatives", optional=True),
+    "y_true": Labels("", "the true labels; in place of the counts", optional=True),
+    "y_pred": Labels("", "the predicted labels", optional=True),
+    "positive": POSITIVE,
+}
+SYMBOLS = {
+    "TP": "true positives: positive items that were predicted positive",
+    "FP": "false positives: negative items that were predicted positive",
+    "FN": "false negatives: positive items that were predicted negative",
+    "TN": "true negatives: negative items that were predicted negative",
+}
+SETTINGS = (
+    "A binary classifier gives {given}.",
+    "A spam filter is tested on a batch of e-mails, with spam as the positive class. It gives {given}.",
+    "A screening test is compared with a confirmed diagnosis, with disease as the positive class. It gives {given}.",
+    "A sentiment model marks reviews as favourable (the positive class) or not. On a test set it gives {given}.",
+    "A bank's fraud detector flags card payments, with fraud as the positive class. An audit gives {given}.",
+)
+
+_USUAL_PAIRS = (("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("positive", "negative"))
+_OUTCOMES = {(True, True): "tp", (False, True): "fp", (True, False): "fn", (False, False): "tn"}
+
+
+def positive_class(labels: Iterable[int | str], named: int | str | None) -> int | str:
+    """The positive one of at most two classes. It is assumed only for pairs such as 0/1 and yes/no."""
+    frequency = Counter(labels)
+    classes = {str(label).casefold(): label for label in frequency}
+    if len(classes) > 2:
+        first, second, *_, stray = [label for label, _ in frequency.most_common()]
+        raise StrayLabel(
+            f"{excerpt(stray)} is a third class besides {excerpt(first)} and {excerpt(second)}. "
+            "Correct it, or use multiclass-f1.",
+            stray,
+        )
+    usual = [positive for positive, negative in _USUAL_PAIRS if classes.keys() <= {positive, negative}]
+    wanted = usual[0] if named is None and usual else str(named).casefold()
+    found = " and ".join(map(excerpt, classes.values()))
+    if named is None and not usual:
+        raise InputError(
+            f"Which class is positive? The labels are {found}. Add: positive={next(iter(frequency))}"
+        )
+    if wanted not in classes and wanted not in usual:
+        raise InputError(f"The positive class {excerpt(named)} is not among the labels, which are {found}.")
+    absent = 1 if wanted == "1" else wanted
+    return classes.get(wanted, absent)
+
+
+def tally(pairs: Pairs, given: Givens) -> Givens:
+    """The four counts, for a table of labels that is too long to show."""
+    if any(name in given for name in COUNTS):
+        raise InputError("Give either the counts or the labels, not both.")
+    frequency: Counter[int | str] = Counter()
+    for pair, count in pairs.items():
+        for label in pair:
+            frequency[label] += count
+    positive = positive_class(frequency, given.get("positive"))
+    counts = dict.fromkeys(COUNTS, 0)
+    for (true, predicted), count in pairs.items():
+        counts[_OUTCOMES[true == positive, predicted == positive]] += count
+    return {name: data for name, data in given.items() if name != "positive"} | counts
+
+
+def prepare(given: Givens, needed: Sequence[str] = COUNTS) -> Givens:
+    """Check that there are counts or labels, and settle the positive class."""
+    if "y_true" not in given and "y_pred" not in given:
+        if missing := [name for name in needed if name not in given]:
+            raise InputError(f"Give {', '.join(missing)} too, or give the labels y_true and y_pred.")
+        if not any([given.get(name) for name in COUNTS]):  # noqa: C419
+            raise InputError("All the counts are 0, so there are no examples to evaluate.")
+        if "positive" in given:
+            raise InputError("positive goes with the labels y_true and y_pred. Counts need none.")
+        return given
+    if "y_true" not in given or "y_pred" not in given:
+        raise InputError("Give both y_true and y_pred.")
+    if any(name in given for name in COUNTS):
+        raise InputError("Give either the counts or the labels, not both.")
+    require_same_length(y_true=given["y_true"], y_pred=given["y_pred"])
+    try:
+        return given | {"positive": positive_class(given["y_true"] + given["y_pred"], given.get("positive"))}
+    except StrayLabel as error:
+        name = "y_true" if error.label in given["y_true"] else "y_pred"
+        raise InputError(f"{name}, item {given[name].index(error.label) + 1}: {error}") from None
+
+
+def prepare_without_tn(given: Givens) -> Givens:
+    """The same, for measures that need no true negatives."""
+    return prepare(given, COUNTS[:3])
+
+
+def display(given: Givens) -> list[Exhibit]:
+    """The two lists of labels, side by side."""
+    if "y_true" not in given:
+        return []
+    rows = [[item, *pair] for item, pair in enumerate(zip(given["y_true"], given["y_pred"], strict=True), 1)]
+    return [Exhibit(("y_true", "y_pred"), "", ("Item", "True", "Predicted"), rows)]
+
+
+def outcomes(y_true: Sequence[int | str], y_pred: Sequence[int | str], positive: int | str) -> list[str]:
+    """For each item, which of the four counts it adds to."""
+    return [
+        _OUTCOMES[true == positive, predicted == positive]
+        for true, predicted in zip(y_true, y_pred, strict=True)
+    ]
+
+
+def count_outcomes(work: Work, found: Sequence[str], positive: int | str) -> list[Expr]:
+    """Record the four counts."""
+    work.say(
+        "Compare each prediction with the true label, with {positive} as the positive class.",
+        positive=positive,
+    )
+    tp, fp, fn, tn = map(found.count, COUNTS)
+    swapped, inverted = "swapped false positives and false negatives", "took the other class as positive"
+    return [
+        work.count("tp", "TP", tp, slips={inverted: tn}),
+        work.count("fp", "FP", fp, slips={swapped: fn, inverted: fn}),
+        work.count("fn", "FN", fn, slips={swapped: fp, inverted: fp}),
+        work.count("tn", "TN", tn, slips={inverted: tp}),
+    ]
+
+
+def counts(work: Work, data: Givens) -> list[Expr]:
+    """TP, FP, FN and TN: as given, or counted from the labels. TN is None if it is not known."""
+    if data["y_true"] is None:
+        return [data["tp"], data["fp"], data["fn"], data["tn"]]
+    work.begin("Count the outcomes")
+    return count_outcomes(work, outcomes(data["y_true"], data["y_pred"], data["positive"]), data["positive"])
+
+
+def draw_counts(draw: Draw) -> Givens:
+    """Four counts. At `easy`, the totals that one divides by are round."""
+    if "y_true" in draw.fixed or "y_pred" in draw.fixed:
+        return draw_labels(draw)
+    if draw.difficulty == "easy":
+        round_totals = (4, 5, 8, 10, 12, 15, 16, 20, 25)
+        predicted, actual, everything = (
+            draw.choice(round_totals),
+            draw.choice(round_totals),
+            draw.choice((20, 25, 40, 50)),
+        )
+        tp = draw.integer(2, min(predicted, actual) - 1)
+        tn = everything - predicted - actual + tp
+        draw.require(tn > 0)
+        return {"tp": tp, "fp": predicted - tp, "fn": actual - tp, "tn": tn}
+    right, wrong = (60, 25) if draw.difficulty == "medium" else (400, 120)
+    return {
+        "tp": draw.integer(5, right),
+        "fp": draw.integer(1, wrong),
+        "fn": draw.integer(1, wrong),
+        "tn": draw.integer(5, 2 * right),
+    }
+
+
+def draw_labels(draw: Draw) -> Givens:
+    """Two lists of labels that mostly agree."""
+    if any(name in draw.fixed for name in COUNTS):
+        return {name: draw.integer(1, 30) for name in COUNTS}
+    known = draw.fixed.get("y_true") or draw.fixed.get("y_pred") or [draw.fixed.get("positive", 1)]
+    stories = ((1, 0), ("spam", "ham"), ("ill", "well"), ("good", "bad"), ("fraud", "genuine"))
+    classes = list(dict.fromkeys([*known, 0, 1]))[:2] if draw.setting == 0 else stories[draw.setting]
+    y_true = [
+        draw.choice(classes) for _ in range(draw.length("y_true", "y_pred", otherwise=draw.level(8, 12, 20)))
+    ]
+    y_pred = [label if draw.integer(0, 2) else classes[label == classes[0]] for label in y_true]
+    draw.require(len(y_true) < 8 or len(set(zip(y_true, y_pred, strict=True))) == 4)
+    return {"y_true": y_true, "y_pred": y_pred} | ({"positive": classes[0]} if draw.setting else {})
+
+
+def as_labels(given: Givens) -> str:
+    """Code that leaves `actual`, `predicted` (both 0 or 1) and `weights` for scikit-learn."""
+    if given["y_true"] is not None:
+        return (
+            "actual = [int(label == positive) for label in y_true]\n"
+            "predicted = [int(label == positive) for label in y_pred]\n"
+            "weights = None\n"
+        )
+    return (
+        "# One item for each outcome, weighted by its count.\n"
+        "actual, predicted = [1, 0, 1, 0], [1, 1, 0, 0]\n"
+        f"weights = [tp, fp, fn, {'0' if given['tn'] is None else 'tn'}]\n"
+    )
+
+
+def sklearn_zero_division(given: Givens) -> str:
+    """The convention as scikit-learn spells it."""
+    return 'float("nan")' if given["zero_division"] == "undefined" else str(given["zero_division"])

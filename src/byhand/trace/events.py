@@ -1,0 +1,23 @@
+"""The record of a listing's run."""
+
+from msgspec import Struct
+
+
+class Event(Struct, frozen=True):
+    """One moment of a replay: the line that ran, counted from 1, and the value that it set."""
+
+    line: int
+    name: str
+    value: str
+
+
+class Replay(Struct, frozen=True):
+    """A listing, and what happened as it ran."""
+
+    code: str
+    events: tuple[Event, ...]
+
+    @property
+    def stdout(self) -> str:
+        """What the listing printed, which is its last event."""
+        return self.events[-1].value

@@ -1,0 +1,124 @@
+"""Running a topic's solver on a problem."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from byhand.errors import unknown
+from byhand.inputs.kinds import Data
+from byhand.inputs.values import Label
+from byhand.maths.expression import Expr, Quantity
+from byhand.maths.numbers import Value
+from byhand.maths.printing import sub
+from byhand.prose import Math, Prose, prose
+from byhand.trace.problem import Problem
+from byhand.trace.steps import Choice, Given, Step
+from byhand.trace.topic import Answers
+from byhand.trace.work import Work
+
+
+class Part(Struct, frozen=True):
+    """One number or one label that a student can be asked for: `f1`, `w1[2,1]`, `scores[spam]`."""
+
+    name: str
+    answer: str
+    wording: str
+    quantity: Quantity
+
+    @property
+    def label(self) -> Label | None:
+        """The answer, if it is a label."""
+        return self.quantity.label if isinstance(self.quantity, Step) else None
+
+    @property
+    def value(self) -> Value | None:
+        """The answer, if it is a number and is defined."""
+        return self.quantity.value if self.label is None else None
+
+    @property
+    def title(self) -> Prose:
+        """What to call it in a question. This tells nothing of its value."""
+        return prose(self.wording) if self.name == self.answer else (Math(self.quantity.symbol),)
+
+
+class Trace(Struct, frozen=True, eq=False):
+    """All that a solver recorded. Nothing in it has been printed or checked yet."""
+
+    problem: Problem
+    work: Work
+    answers: Answers
+
+    @property
+    def slips(self) -> list[str]:
+        """The names of the mistakes that can be made in this problem."""
+        at_steps = (name for _, slips in self.work.step_slips for name in slips)
+        return list(dict.fromkeys((*at_steps, *self.work.method_slips)))
+
+    def parts(self) -> dict[str, Part]:
+        """Every answer, split into single numbers and labels."""
+        return {
+            name: Part(name, answer, self.problem.topic.answers[answer], quantity)
+            for answer, result in self.answers.items()
+            for place, quantity in flattened(result)
+            for name in [f"{answer}[{','.join(map(str, place))}]" if place else answer]
+        }
+
+    def asked(self, ask: Sequence[str] = ()) -> list[Part]:
+        """The parts with these names, or the topic's usual ones. An answer's name stands for all its parts."""
+        parts = self.parts()
+        found: dict[str, Part] = {}
+        for typed in ask or self.problem.topic.ask or self.answers:
+            named = [part for part in parts.values() if typed in (part.name, part.answer)] or [
+                part for part in parts.values() if _loosely(typed) in map(_loosely, (part.name, part.answer))
+            ]
+            if ask and not named:
+                raise unknown(f"part of {self.problem.topic.id}", typed, [*self.answers, *parts])
+            found.update((part.name, part) for part in named)
+        return list(found.values())
+
+
+def _loosely(name: str) -> str:
+    return name.casefold().replace(" ", "")
+
+
+def flattened(result: Any, place: tuple[Label, ...] = ()) -> Iterator[tuple[tuple[Label, ...], Quantity]]:
+    """The recorded steps in an answer, each with its place. Positions count from 1."""
+    if isinstance(result, Choice):
+        yield place, result.step
+    elif isinstance(result, Expr):
+        if result.shape is not None:
+            raise TypeError("An answer must be the result of a step. Record it with work.step first.")
+        yield place, result.leaves[0]
+    else:
+        for index, item in result.items() if isinstance(result, dict) else enumerate(result, 1):
+            yield from flattened(item, (*place, index))
+
+
+@lru_cache(maxsize=4096)
+def _key_and_symbol(name: str, symbol: str, place: tuple[int | str, ...]) -> tuple[str, str]:
+    indices = [index + 1 if isinstance(index, int) else index for index in place]
+    return f"{name}[{','.join(map(str, indices))}]", sub(symbol, *indices)
+
+
+def _bound(name: str, symbol: str, data: Data, place: tuple[int | str, ...] = ()) -> Any:
+    """An input with each of its numbers as an expression."""
+    if isinstance(data, list):
+        return [_bound(name, symbol, item, (*place, index)) for index, item in enumerate(data)]
+    if isinstance(data, dict):
+        return {word: _bound(name, symbol, item, (*place, word)) for word, item in data.items()}
+    key, symbol = _key_and_symbol(name, symbol, place) if place else (name, symbol)
+    return Expr(None, (Given(key, symbol, data, name, place),), data)
+
+
+def run(
+    problem: Problem, *, slip: str | None = None, carried: Mapping[str, Value | Label] | None = None
+) -> Trace:
+    """Solve a problem: rightly, or making one slip, or carrying a student's values for some steps' keys."""
+    arguments: dict[str, Any] = dict(problem.conventions)
+    work = Work(arguments.pop("zero_division", None), slip, carried)
+    for name, kind in problem.topic.inputs.items():
+        data = problem.given.get(name)
+        arguments[name] = _bound(name, kind.symbol, data) if kind.traced and data is not None else data
+    return Trace(problem, work, problem.topic.solve(work, **arguments))

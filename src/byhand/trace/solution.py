@@ -1,0 +1,42 @@
+"""A solution: a trace whose every step has been printed and checked."""
+
+from msgspec import Struct
+
+from byhand.maths.expression import Quantity
+from byhand.maths.numbers import rounded
+from byhand.maths.numerals import Style
+from byhand.trace.lines import Line, checked_lines
+from byhand.trace.problem import Problem
+from byhand.trace.run import Trace
+from byhand.trace.steps import Step
+from byhand.trace.topic import Topic
+
+
+class Solution(Struct, frozen=True, eq=False):
+    """What every document is built from. Make one with `checked`."""
+
+    trace: Trace
+    style: Style
+    lines: dict[str, Line]
+
+    @property
+    def problem(self) -> Problem:
+        """The problem that was solved."""
+        return self.trace.problem
+
+    @property
+    def topic(self) -> Topic:
+        """Its topic."""
+        return self.trace.problem.topic
+
+
+def checked(trace: Trace, style: Style) -> Solution:
+    """Print every step and have sympy check it."""
+    return Solution(trace, style, checked_lines(trace.work.steps, style))
+
+
+def shown(quantity: Quantity, places: int) -> str:
+    """An answer as a key holds it: a plain or scientific decimal, a label, or `undefined`."""
+    if isinstance(quantity, Step) and quantity.label is not None:
+        return str(quantity.label)
+    return "undefined" if quantity.value is None else rounded(quantity.value, places)

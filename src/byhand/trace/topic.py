@@ -1,0 +1,105 @@
+"""What a topic is made of."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from byhand.figures.kinds import Figure
+from byhand.inputs.kinds import Data, Input
+from byhand.inputs.values import Label
+
+if TYPE_CHECKING:
+    from byhand.trace.chance import Draw
+
+Givens: TypeAlias = dict[str, Data]
+Option: TypeAlias = str | int | bool
+Pairs: TypeAlias = Counter[tuple[Label, Label]]  # how often each (true, predicted) pair occurs
+
+# An answer is a recorded step or choice, or a list or a dict of them.
+Answers: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Convention:
+    """A choice on which books differ. Each option has the sentence that states it; the first is the default.
+
+    The options of a `route` all give the same answers, so marking accepts working by any of them.
+    """
+
+    options: Mapping[Option, str]
+    route: bool = False
+
+    @property
+    def default(self) -> Option:
+        """The option that holds unless another is asked for."""
+        return next(iter(self.options))
+
+
+# Declared under the name `zero_division`, this applies to every step that divides by zero.
+ZERO_DIVISION = Convention(
+    {
+        0: "A ratio whose denominator is zero counts as 0.",
+        1: "A ratio whose denominator is zero counts as 1.",
+        "undefined": "A ratio whose denominator is zero is undefined.",
+    }
+)
+
+
+class Only(NamedTuple):
+    """A formula that holds under one option of a convention."""
+
+    convention: str
+    option: Option
+    latex: str
+
+
+class Library(NamedTuple):
+    """The same problem solved by a library.
+
+    `code` finds the inputs and conventions in variables of their own names, and leaves its results in
+    variables named as the answers. `differs` explains why the library's result is not the book's, if it is not.
+    """
+
+    name: str
+    about: str
+    code: str
+    differs: str = ""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Topic:
+    """A kind of problem: how to solve it, how to draw one, and how to explain it. See docs/own-topics.md."""
+
+    id: str
+    title: str
+    inputs: Mapping[str, Input]
+    answers: Mapping[str, str]
+    solve: Callable[..., Answers]
+    draw: Callable[["Draw"], Givens]
+    settings: Sequence[str]
+    area: str = "other"
+    task: str = ""
+    explanation: str = ""
+    formulas: Sequence[str | Only] = ()
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    why: str = ""
+    conventions: Mapping[str, Convention] = field(default_factory=dict)
+    rules: Sequence[str] = ()
+    ask: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    prerequisites: Sequence[str] = ()
+    related: Sequence[str] = ()
+    library: Library | Callable[[Givens], Library] | None = None
+    prepare: Callable[[Givens], Givens] | None = None
+    tally: Callable[[Pairs, Givens], Givens] | None = None
+    display: Callable[[Givens], Sequence["Exhibit | Figure"]] | None = None
+
+
+class Exhibit(NamedTuple):
+    """A table that shows some of the givens, named in `inputs`, in place of their usual lines."""
+
+    inputs: Sequence[str]
+    caption: str
+    header: Sequence[Any]
+    rows: Sequence[Sequence[Any]]

@@ -1,0 +1,169 @@
+"""The recorder that a topic writes its working on."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+
+import gmpy2
+
+from byhand.errors import InputError
+from byhand.figures.kinds import Figure
+from byhand.inputs.values import Label
+from byhand.maths.expression import Expr, Operand, compare, lift
+from byhand.maths.numbers import Value, bounded
+from byhand.trace.steps import Array, Choice, Drawing, Entry, Grid, Remark, Section, Shown, Step
+
+MOST_STEPS = 20_000
+
+
+class Work:
+    """Records steps in order. Each has a key (`f1`, `d[2,1]`) that is unique, and a symbol in LaTeX.
+
+    With `slip` set, the solver makes that one mistake. `carried` maps keys to the values or labels that later
+    steps use in place of what those steps found, as a student carries an earlier answer forward.
+    """
+
+    def __init__(
+        self,
+        zero_division: object = None,
+        slip: str | None = None,
+        carried: Mapping[str, Value | Label] | None = None,
+    ) -> None:
+        self.entries: list[Entry] = []
+        self.steps: list[Step] = []
+        self.notes: list[Remark] = []
+        self.step_slips: list[tuple[Step, Mapping[str, Operand]]] = []
+        self.method_slips: dict[str, None] = {}
+        self._zero_division = zero_division
+        self._slip = slip
+        self._carried = carried
+        self._title = ""
+
+    def begin(self, title: str) -> None:
+        """Start a numbered stage of the working. The title is plain text."""
+        self._title = title
+        self.entries.append(Section(title))
+
+    def step(
+        self,
+        key: str,
+        symbol: str,
+        expr: Operand,
+        *,
+        title: str | None = None,
+        slips: Mapping[str, Operand] | None = None,
+        via: Expr | None = None,
+        spotlight: bool = False,
+    ) -> Expr:
+        """Record `symbol = expr`, and return the result for later steps to use.
+
+        `title` begins a stage. `slips` names what students do wrong here, with what they get. `via` is a
+        half-way form, shown and checked too. `spotlight` keeps a step in full where a table would replace it.
+        """
+        if title:
+            self.begin(title)
+        if slips and self._slip in slips:
+            expr = slips[self._slip]
+        expr = lift(expr)
+        step = Step(key, symbol, expr.value, self._title, expr, via, spotlight)
+        if expr.value is None:
+            self._apply_convention(step, expr)
+        elif not gmpy2.is_finite(value := bounded(expr.value)):
+            raise InputError(f"The value of {key} is too large to work with. Use smaller inputs.")
+        else:
+            step.value = value
+        if slips:
+            self.step_slips.append((step, slips))
+        return self._record(step)
+
+    def count(self, key: str, symbol: str, number: int, *, slips: Mapping[str, int] | None = None) -> Expr:
+        """Record a number that is read off the data, with no arithmetic."""
+        step = Step(
+            key, symbol, slips[self._slip] if slips and self._slip in slips else number, self._title, None
+        )
+        if slips:
+            self.step_slips.append((step, slips))
+        return self._record(step)
+
+    def assume(self, key: str, symbol: str, value: Operand | None, convention: str) -> Expr:
+        """Record a value (None for undefined) that a convention sets. `convention` is a plain sentence."""
+        number = None if value is None else lift(value).value
+        return self._record(Step(key, symbol, number, self._title, None, convention=convention))
+
+    def choose(
+        self,
+        key: str,
+        symbol: str,
+        best: Callable[[Iterable[Operand]], Expr],
+        candidates: Mapping[Label, Expr],
+        *,
+        spotlight: bool = False,
+    ) -> Choice:
+        """Record which candidate is the `minimum` or the `maximum`. Of tied ones, the first wins."""
+        expr = best(candidates.values())
+        if expr.value is None:
+            raise InputError(f"There is no way to choose {key}: a candidate is undefined.")
+        winners = [label for label, candidate in candidates.items() if compare(candidate, expr) == 0]
+        step = Step(key, symbol, expr.value, self._title, expr, None, spotlight, None, winners[0], candidates)
+        step.tied = winners if len(winners) > 1 else ()
+        return self._record_choice(step, winners[0])
+
+    def conclude(self, key: str, symbol: str, label: Label) -> Choice:
+        """Record a label that is read off the working, such as a state on the best path."""
+        return self._record_choice(Step(key, symbol, None, self._title, None, label=label), label)
+
+    def slip(self, name: str) -> bool:
+        """Name a mistake of method, and say whether this run is to make it."""
+        self.method_slips[name] = None
+        return name == self._slip
+
+    def say(self, markup: str, /, **slots: Shown) -> None:
+        """Add a sentence to the working. Values and users' text go in `{slots}`."""
+        self.entries.append(Remark(markup, slots))
+
+    def note(self, markup: str, /, **slots: Shown) -> None:
+        """Add a remark on this example's numbers, shown after the answers."""
+        self.notes.append(Remark(markup, slots))
+
+    def table(
+        self,
+        caption: str,
+        header: Sequence[Shown],
+        rows: Sequence[Sequence[Shown]],
+        /,
+        marked: Collection[tuple[int, int]] = (),
+        **slots: Shown,
+    ) -> None:
+        """Show values as a table. Of the repeated steps in it, only the first few are also written out."""
+        self.entries.append(Grid(Remark(caption, slots), header, rows, marked))
+
+    def matrix(self, symbol: str, rows: Sequence[Sequence[Shown]]) -> None:
+        """Show values as a matrix. Like a table, it stands in for repeated steps."""
+        self.entries.append(Array(symbol, rows))
+
+    def figure(self, draw: Callable[[], Figure]) -> None:
+        """Show a figure. It belongs to the solution, so it never appears on a student's paper."""
+        self.entries.append(Drawing(draw))
+
+    def _apply_convention(self, step: Step, expr: Expr) -> None:
+        if any(quantity.value is None for quantity in expr.leaves):
+            step.convention = "It is undefined, because a value that it needs is undefined."
+        elif self._zero_division is None:
+            raise InputError(
+                f"{step.key} is undefined for these inputs: it divides by zero, or takes a logarithm or a root "
+                "that does not exist."
+            )
+        elif self._zero_division == "undefined":
+            step.convention = "The denominator is zero, so by convention the value is left undefined."
+        else:
+            step.value = gmpy2.mpq(self._zero_division)
+            step.convention = f"The denominator is zero, so by convention the value is {self._zero_division}."
+
+    def _record(self, step: Step) -> Expr:
+        if len(self.steps) == MOST_STEPS:
+            raise InputError(f"The working takes more than {MOST_STEPS:,} steps. Use a smaller problem.")
+        self.steps.append(step)
+        self.entries.append(step)
+        return Expr(None, (step,), self._carried.get(step.key, step.value) if self._carried else step.value)
+
+    def _record_choice(self, step: Step, label: Label) -> Choice:
+        self._record(step)
+        return Choice(self._carried.get(step.key, label) if self._carried else label, step)
