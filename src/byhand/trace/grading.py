@@ -1,0 +1,202 @@
+"""The one rule for what is right, shared by marking, multiple choice, the site and the exports.
+
+An answer is right if it agrees with the exact value at the places asked for, or with what carrying correctly
+rounded earlier answers gives, by any of the topic's equivalent routes.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import TypeAlias
+
+from msgspec import Struct, structs
+
+from byhand.inputs.values import Label, identity
+from byhand.maths.numbers import Value, from_decimal, is_whole, last_place, rounded
+from byhand.trace.drawing import slipped
+from byhand.trace.problem import Problem
+from byhand.trace.run import Part, Trace, run
+from byhand.trace.solution import shown
+
+Answer: TypeAlias = Value | Label | None  # None stands for `undefined`
+
+LONGEST_CHAIN = 4  # of answers, each worked from the rounded one before it
+
+
+class Range(Struct, frozen=True, gc=False):
+    """The numbers from `low` to `high`, which are exact decimals. An open end is itself left out."""
+
+    low: Value
+    high: Value
+    low_open: bool = False
+    high_open: bool = False
+
+    def __contains__(self, value: Value) -> bool:
+        above = value > self.low if self.low_open else value >= self.low
+        return bool(above and (value < self.high if self.high_open else value <= self.high))
+
+    def precedes(self, other: "Range") -> bool:
+        """Whether every number in this range is below every number in the other."""
+        return bool(self.high < other.low or (self.high == other.low and (self.high_open or other.low_open)))
+
+
+class Target(Struct, frozen=True):
+    """The answers that count as one result: a label, numbers in some ranges or, with neither, `undefined`.
+
+    `shown` is the result as a key holds it. The ranges ascend, and do not touch.
+    """
+
+    shown: str
+    label: Label | None = None
+    ranges: tuple[Range, ...] = ()
+
+    def accepts(self, answer: Answer) -> bool:
+        """Whether an answer, from `read_number` or `read_label` as the part needs, is this result."""
+        if answer is None:
+            return self.label is None and not self.ranges
+        if self.label is not None:
+            return identity(answer) == identity(self.label)
+        return not isinstance(answer, str) and any(answer in numbers for numbers in self.ranges)
+
+    def overlaps(self, other: "Target") -> bool:
+        """Whether some answer would count as both."""
+        if not self.ranges:
+            return other.accepts(self.label)
+        return any(not (a.precedes(b) or b.precedes(a)) for a in self.ranges for b in other.ranges)
+
+
+class Verdict(Struct, frozen=True):
+    """Whether an answer is right and, if it is not, the name of a slip that gives it."""
+
+    right: bool
+    slip: str | None = None
+
+
+class Rule(Struct, frozen=True):
+    """What is right for one part, and what each slip that changes it gives. Two slips may give the same."""
+
+    part: Part
+    right: Target
+    slips: dict[str, Target]
+
+    def judge(self, answer: Answer) -> Verdict:
+        """The verdict on an answer, taken by itself."""
+        if self.right.accepts(answer):
+            return Verdict(True)
+        return Verdict(
+            False, next((name for name, gives in self.slips.items() if gives.accepts(answer)), None)
+        )
+
+
+def rules(trace: Trace, parts: Sequence[Part], places: int, *, slips: bool = False) -> list[Rule]:
+    """The rule for each of the parts that are asked. Slips are tried only if they are wanted."""
+    carrying = list(_with_rounding(trace, parts, places))
+    mistaken = {
+        name: other.parts()
+        for name in (trace.slips if slips else ())
+        if (other := slipped(trace.problem, name))
+    }
+    found = []
+    for part in parts:
+        right = target(part, places)
+        others = {other[part.name].value for other in carrying if part.name in other} - {None, part.value}
+        # Rounding excuses other digits. It never excuses another label, `undefined`, or 0 for a small value.
+        if right.ranges and others:
+            excused = [numbers for value in others if 0 not in (numbers := _around(value, places))]
+            right = Target(right.shown, None, _merged((*right.ranges, *excused)))
+        wrong = {
+            name: gives
+            for name, other in mistaken.items()
+            if part.name in other
+            and (other[part.name].value, other[part.name].label) != (part.value, part.label)
+            if not (gives := target(other[part.name], places)).overlaps(right)
+        }
+        found.append(Rule(part, right, wrong))
+    return found
+
+
+def target(part: Part, places: int) -> Target:
+    """The answers that agree with this one result at so many places."""
+    text = shown(part.quantity, places)
+    value = part.value
+    return Target(text, part.label, () if value is None else (_around(value, places, text),))
+
+
+def routes(problem: Problem) -> list[Problem]:
+    """The problem by each of its topic's equivalent routes."""
+    choices = {name: rule.options for name, rule in problem.topic.conventions.items() if rule.route}
+    return [
+        structs.replace(problem, conventions=problem.conventions | dict(zip(choices, options, strict=True)))
+        for options in product(*choices.values())
+    ]
+
+
+def reworked(problem: Problem, carried: Mapping[str, Value | Label], slip: str | None = None) -> Trace | None:
+    """The working that follows from values carried for some steps' keys, unless they lead nowhere."""
+    try:
+        return run(problem, slip=slip, carried=carried)
+    except (ArithmeticError, LookupError, TypeError, ValueError):  # a solver expects only its own values
+        return None
+
+
+def _with_rounding(trace: Trace, asked: Sequence[Part], places: int) -> Iterator[dict[str, Part]]:
+    """The answers of a student who rounds and carries the parts asked for, or all the topic's answers."""
+    every = trace.parts()
+    for names in {frozenset(part.name for part in asked), frozenset(every)}:
+        first = _rounded_away(every, names, places)
+        for problem in routes(trace.problem) if first else ():
+            carried = first
+            for _ in range(LONGEST_CHAIN):
+                if (other := reworked(problem, carried)) is None:
+                    break
+                parts = other.parts()
+                yield parts
+                before, carried = carried, _rounded_away(parts, names, places)
+                if carried == before:
+                    break
+
+
+def _rounded_away(parts: Mapping[str, Part], names: frozenset[str], places: int) -> dict[str, Value]:
+    """The named answers that rounding changes, by their steps' keys. Nobody carries one that becomes 0."""
+    return {
+        part.quantity.key: near
+        for name, part in parts.items()
+        if name in names and (value := part.value) and (near := _nearest(value, places)) and near != value
+    }
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _nearest(value: Value, places: int) -> Value:
+    return from_decimal(rounded(value, places))
+
+
+def _around(value: Value, places: int, decimal: str = "") -> Range:
+    """The numbers that round as this value does. A whole number stands alone, and so does 0."""
+    if is_whole(value) or not value:
+        return Range(int(value), int(value))
+    decimal = (decimal or rounded(value, places)).lstrip("-")
+    size, inner, outer = _bounds(decimal)
+    # 0.71499 is 0.71 to two places, and one who gives three writes 0.715.
+    outer_open = abs(_nearest(value, places + 1)) != outer
+    if not size:
+        return Range(-outer, outer, outer_open or value > 0, outer_open or value < 0)
+    return Range(inner, outer, False, outer_open) if value > 0 else Range(-outer, -inner, outer_open, False)
+
+
+@lru_cache(maxsize=4096)
+def _bounds(decimal: str) -> tuple[Value, Value, Value]:
+    size, half = from_decimal(decimal), last_place(decimal) / 2
+    finer_below = "e" in decimal and decimal.partition("e")[0].rstrip("0.") == "1"  # 9.999e-5, then 1.000e-4
+    return size, size - (half / 10 if finer_below else half), size + half
+
+
+def _merged(ranges: Iterable[Range]) -> tuple[Range, ...]:
+    first, *rest = sorted(ranges, key=lambda numbers: (numbers.low, numbers.low_open))
+    merged = [first]
+    for numbers in rest:
+        last = merged[-1]
+        if last.high < numbers.low or (last.high == numbers.low and last.high_open and numbers.low_open):
+            merged.append(numbers)
+        elif (numbers.high, not numbers.high_open) > (last.high, not last.high_open):
+            merged[-1] = Range(last.low, numbers.high, last.low_open, numbers.high_open)
+    return tuple(merged)
