@@ -42,7 +42,7 @@ def in_order(
             yield result
     except BrokenProcessPool:
         raise ByhandError(
-            'A worker process died. In a script, call byhand under `if __name__ == "__main__":`, or use one job.'
+            'A worker process died. In a script, call byhand under `if __name__ == "__main__":`.'
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)

@@ -185,7 +185,7 @@ def check(
     """
     if not 1 <= draws <= MOST_DRAWS:
         raise InputError(f"The number of draws runs from 1 to {MOST_DRAWS:,}, not {draws}.")
-    files = [Path(name) for name in names if isinstance(name, Path) or str(name).endswith(".py")]
+    files = [Path(str(name)) for name in names if isinstance(name, Path) or str(name).endswith(".py")]
     given = Catalogue(topics)
     catalogue = Catalogue(dict.fromkeys([*given.paths, *files])) if files else given
     chosen = [

@@ -22,7 +22,7 @@ encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
 class Answer(Struct, frozen=True):
-    """`value` is a number, a label, None (undefined), or a list or dict of them; the others have its shape."""
+    """`value` is a number, a label, None (undefined), or a list or dict of them. All three match."""
 
     value: Any
     exact: Any

@@ -59,9 +59,7 @@ def library(run: LibraryRun) -> list[Block]:
     """The library's listing, with its output and the verdict only if it was really run."""
     blocks: list[Block] = [Paragraph(prose(run.library.about)), Listing(run.code)]
     if run.stdout is None:
-        missing = (
-            f"This listing was not run, because {run.library.name} is not installed. It comes with the extra ",
-        )
+        missing = (f"This listing was not run, as {run.library.name} is not installed. It is in the extra ",)
         return [*blocks, Paragraph((*missing, Code("libraries"), "."))]
     if run.agrees is None:
         verdict = prose(run.library.differs)

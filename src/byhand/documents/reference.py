@@ -55,10 +55,11 @@ def entry(topic: Topic, options: Sequence[str] = ()) -> list[Block]:
     """The entry, without a heading."""
     conventions = [line for name, choice in topic.conventions.items() for line in _convention(name, choice)]
     conventions += map(prose, topic.rules)
+    stated: list[Block] = [Label("Conventions"), Bullets(tuple(conventions))]
     return [
         Label("Inputs"),
         Bullets(tuple(_input(name, kind) for name, kind in topic.inputs.items())),
-        *([Label("Conventions"), Bullets(tuple(conventions))] if conventions else []),
+        *(stated if conventions else []),
         Label("Answers"),
         Bullets(tuple((Code(name), ": ", *prose(wording)) for name, wording in topic.answers.items())),
         Label("Try"),

@@ -1,4 +1,4 @@
-"""The kinds of input that a topic can declare. Each reads what a user gave, and says what is wrong with it."""
+"""The kinds of input that a topic can declare. Each reads what a user gave, or says what is wrong."""
 
 import re
 from collections.abc import Callable, Iterable

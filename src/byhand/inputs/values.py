@@ -19,6 +19,9 @@ LEAST_EXPONENT, GREATEST_EXPONENT = -300, 30
 LONGEST_LABEL = 100
 LONGEST_TYPED = 5_000_000
 
+_OUT_OF_RANGE = f"is out of range: sizes run from 1e{LEAST_EXPONENT} to below 1e{GREATEST_EXPONENT}."
+_LEAST, _GREATEST = fraction(1, 10**-LEAST_EXPONENT), 10**GREATEST_EXPONENT
+_LONGEST_DENOMINATOR = 10 ** (2 * MOST_DIGITS - LEAST_EXPONENT)
 _DECIMAL = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,9})?"
 _NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
@@ -40,19 +43,21 @@ def _decimal(text: str) -> Value:
         raise InputError(f"{excerpt(text)} has more than {MOST_DIGITS} digits.")
     if not number:
         return 0
-    if not LEAST_EXPONENT <= number.adjusted() <= GREATEST_EXPONENT:
-        raise InputError(
-            f"{excerpt(text)} is out of range: sizes run from 1e{LEAST_EXPONENT} to 1e{GREATEST_EXPONENT}."
-        )
+    if not LEAST_EXPONENT <= number.adjusted() < GREATEST_EXPONENT:
+        raise InputError(f"{excerpt(text)} {_OUT_OF_RANGE}")
     return fraction(*number.as_integer_ratio())
 
 
+def _in_range(value: Value) -> Value:
+    if value and not (_LEAST <= abs(value) < _GREATEST and value.denominator < _LONGEST_DENOMINATOR):
+        raise InputError(f"the number {_OUT_OF_RANGE}")
+    return value
+
+
 def read_number(raw: object) -> Value:
-    """The exact value of `0.75`, `.75`, `0,75`, `3/4`, `75%` or `7.5e-1`. A float means its shortest decimal."""
+    """The exact value of `0.75`, `.75`, `0,75`, `3/4`, `75%` or `7.5e-1`. A float is read as it prints."""
     if isinstance(raw, Rational) and not isinstance(raw, bool):
-        if max(abs(raw.numerator), raw.denominator) >= 10**MOST_DIGITS and abs(raw) >= 1:
-            raise InputError(f"a number has more than {MOST_DIGITS} digits.")
-        return fraction(int(raw.numerator), int(raw.denominator))
+        return _in_range(fraction(int(raw.numerator), int(raw.denominator)))
     text = str(raw).strip().replace("−", "-")
     typed = _NUMBER.fullmatch(text) if len(text) <= 1000 else None
     if typed is None:
@@ -63,7 +68,7 @@ def read_number(raw: object) -> Value:
     top, bottom = _decimal(typed[1]), 100 if typed[3] else _decimal(typed[2] or "1")
     if not bottom:
         raise InputError(f"{excerpt(raw)} divides by zero.")
-    return fraction(top.numerator * bottom.denominator, top.denominator * bottom.numerator)
+    return _in_range(fraction(top.numerator * bottom.denominator, top.denominator * bottom.numerator))
 
 
 def read_text(raw: object) -> str:
@@ -112,7 +117,7 @@ def _from_json(text: str) -> object:
 
 
 def read_list(raw: object, separators: str = ";, ") -> list[object]:
-    """A list from any sequence, from JSON, or from text split at the first of the separators that it holds."""
+    """A list from any sequence, from JSON, or from text split at the first separator that it holds."""
     if not isinstance(raw, str):
         if isinstance(raw, Mapping | set | frozenset):
             raise InputError("a list is needed here, in order.")

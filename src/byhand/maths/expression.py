@@ -19,7 +19,7 @@ class Quantity(Struct, eq=False):
 
     key: str
     symbol: str
-    value: Value | None
+    value: Value
 
     derived: ClassVar[bool] = False  # only a derived value may be rounded when it is substituted
 

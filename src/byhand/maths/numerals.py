@@ -37,7 +37,7 @@ class Style(Struct, frozen=True):
 
 
 def make_style(places: int, step_places: int | None, fractions: bool, decimal_comma: bool) -> Style:
-    """A style from a user's options. Unless they say otherwise, the working is no coarser than the answers."""
+    """A style from a user's options. By default, the working is no coarser than the answers."""
     return Style(places, max(6, places) if step_places is None else step_places, fractions, decimal_comma)
 
 

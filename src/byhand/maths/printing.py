@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from byhand.maths.expression import Expr, Folded, Quantity, Shape
@@ -42,7 +43,7 @@ def _bracketed(piece: _Piece, notation: Notation) -> str:
 def _side_by_side(factors: list[str]) -> str:
     """A product of symbols, with a dot only where the factors would run together."""
     text = factors[0]
-    for before, factor in zip(factors, factors[1:], strict=False):
+    for before, factor in pairwise(factors):
         if (
             factor[0].isdigit()
             or factor.startswith(r"\frac")

@@ -16,7 +16,7 @@ MOST_ROWS = 2000
 
 
 def examples_in(path: str | Path, topic: Topic, encoding: str | None) -> list[dict[str, object]]:
-    """The inputs in a JSON or TOML file: one problem, a list under `examples`, or a solution saved as JSON."""
+    """The inputs in a JSON or TOML file: one problem, a list under `examples`, or a saved solution."""
     content = read_structured(path, encoding)
     if "schema" in content and "steps" in content:
         if content.get("topic") != topic.id:

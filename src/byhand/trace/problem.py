@@ -131,7 +131,7 @@ def require_same_length(**lists: list[Data]) -> None:
     for name, other in others:
         if len(other) != len(first):
             raise InputError(
-                f"{first_name} has {len(first)} values but {name} has {len(other)}: their lengths must be equal."
+                f"{first_name} has {len(first)} values but {name} has {len(other)}: the lengths differ."
             )
 
 

@@ -66,7 +66,7 @@ class Trace(Struct, frozen=True, eq=False):
         }
 
     def asked(self, ask: Sequence[str] = ()) -> list[Part]:
-        """The parts with these names, or the topic's usual ones. An answer's name stands for all its parts."""
+        """The parts with these names, or the topic's usual ones. An answer's name means all its parts."""
         parts = self.parts()
         found: dict[str, Part] = {}
         for typed in ask or self.problem.topic.ask or self.answers:

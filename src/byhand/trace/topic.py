@@ -58,7 +58,7 @@ class Library(NamedTuple):
     """The same problem solved by a library.
 
     `code` finds the inputs and conventions in variables of their own names, and leaves its results in
-    variables named as the answers. `differs` explains why the library's result is not the book's, if it is not.
+    variables named as the answers. `differs` explains a result that is not the book's.
     """
 
     name: str

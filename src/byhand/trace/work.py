@@ -33,7 +33,7 @@ class Work:
         self.step_slips: list[tuple[Step, Mapping[str, Operand]]] = []
         self.method_slips: dict[str, None] = {}
         self._zero_division = zero_division
-        self._slip = slip
+        self._slip = slip or ""
         self._carried = carried
         self._title = ""
 
@@ -148,8 +148,8 @@ class Work:
             step.convention = "It is undefined, because a value that it needs is undefined."
         elif self._zero_division is None:
             raise InputError(
-                f"{step.key} is undefined for these inputs: it divides by zero, or takes a logarithm or a root "
-                "that does not exist."
+                f"{step.key} is undefined for these inputs: it divides by zero, or takes a logarithm or "
+                "a root that does not exist."
             )
         elif self._zero_division == "undefined":
             step.convention = "The denominator is zero, so by convention the value is left undefined."
