@@ -39,12 +39,13 @@ class Equation(Struct, frozen=True):
     """Displayed maths. A long one may be broken after any operator outside braces and `\\left`.
 
     `key` names the step that it shows. `text` is the line as plain text, where that is not simply `latex`
-    read out.
+    read out. If it shows a matrix, `cells` names the step in each entry, row by row.
     """
 
     latex: str
     key: str | None = None
     text: str | None = None
+    cells: tuple[tuple[str | None, ...], ...] = ()
 
 
 class Cell(Struct, frozen=True):

@@ -83,7 +83,8 @@ def _aside(entry: Remark | Grid | Array | Drawing, solution: Solution) -> Block:
         return values.table(caption, entry.header, entry.rows, style, frozenset(entry.marked))
     width = len(entry.rows[0])
     if width <= WIDEST_MATRIX and len(entry.rows) <= TALLEST_MATRIX:
-        return Equation(f"{entry.symbol}={values.matrix(entry.rows, style)}")
+        cells = tuple(tuple(map(values.key_of, row)) for row in entry.rows)
+        return Equation(f"{entry.symbol}={values.matrix(entry.rows, style)}", cells=cells)
     if len(entry.rows) == 1:
         items = joined((values.shown(item, style) for item in entry.rows[0]), values.separator(style))
         return Paragraph((Math(entry.symbol), " = (", *items, ")"))

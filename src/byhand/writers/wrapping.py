@@ -132,14 +132,17 @@ def _breaks(items: list[str | Group]) -> list[int]:
     return places[min(places)] if places else []
 
 
-def _pieces(items: list[str | Group], limit: float) -> list[str]:
+def _pieces(items: list[str | Group], limit: float, widest: float = 0) -> list[str]:
+    """Pieces no wider than `limit`. One with nowhere to break is stacked, unless it is within `widest`."""
     latex = source(items)
     if maths_width(latex) <= limit:
         return [latex]
     if places := _breaks(items):
         spans = zip([0, *places], [*places, len(items)], strict=True)
-        return [piece for start, end in spans for piece in _pieces(items[start:end], limit)]
-    return [source([_stacked(item, limit - 5) for item in items])]
+        return [piece for start, end in spans for piece in _pieces(items[start:end], limit, widest)]
+    if maths_width(latex) <= widest:
+        return [latex]
+    return [source([_stacked(item, max(limit, widest) - 5) for item in items])]
 
 
 def _stacked(item: str | Group, limit: float) -> str | Group:
@@ -167,12 +170,13 @@ def _packed(pieces: list[str], limit: float) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def lines(latex: str, limit: float = LINE) -> tuple[Line, ...]:
-    """An equation as lines no wider than `limit`."""
+def lines(latex: str, limit: float = LINE, widest: float = 0) -> tuple[Line, ...]:
+    """An equation as lines no wider than `limit`. What has nowhere to break may be as wide as `widest`."""
     if len(latex) <= limit or maths_width(latex) <= limit:
         return (Line(latex),)
-    rows = _packed(_pieces(parse(latex), limit), limit)
-    return tuple(Line(row, min(1.0, (limit + 3) / max(maths_width(row), 1))) for row in rows)
+    rows = _packed(_pieces(parse(latex), limit, widest), limit)
+    room = max(limit, widest) + 3
+    return tuple(Line(row, min(1.0, room / max(maths_width(row), 1))) for row in rows)
 
 
 def breakable(text: str, mark: str, longest: int = 30) -> str:
