@@ -1,5 +1,6 @@
 """The command line: parse, call the public function, report. Each module here holds some commands."""
 
+import atexit
 import gc
 import io
 import os
@@ -44,13 +45,18 @@ def _drop_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def main() -> None:
-    """Run a command. A user's mistake exits 2 and any other known failure 1, with no traceback."""
+def _prepare_process() -> None:
+    atexit.register(gc.freeze)  # spares a last collection over all of sympy
     gc.set_threshold(50_000)  # imports and solutions make many objects and few cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def main() -> None:
+    """Run a command. A user's mistake exits 2 and any other known failure 1, with no traceback."""
+    _prepare_process()
     try:
         status = byhand.main(prog_name="byhand", standalone_mode=False)
         sys.stdout.flush()
@@ -66,6 +72,4 @@ def main() -> None:
         if isinstance(error, BrokenPipeError):
             sys.exit(1)
         _stop(f"Error: {error.filename or 'the output cannot be written'}: {error.strerror}.", 1)
-    finally:
-        gc.freeze()  # spares a last collection over all of sympy
     sys.exit(status)
