@@ -16,7 +16,7 @@ from byhand.inputs.kinds import (
     Vector,
     WordCounts,
 )
-from byhand.inputs.values import StrayLabel
+from byhand.inputs.values import StrayLabel, position
 from byhand.maths.expression import (
     Expr,
     compare,
@@ -32,12 +32,14 @@ from byhand.maths.expression import (
     mean,
     minimum,
     product,
+    renamed,
     sqrt,
     tanh,
     total,
 )
 from byhand.maths.latex import literal
 from byhand.maths.numbers import as_float, fraction
+from byhand.maths.numerals import brief
 from byhand.maths.printing import sub
 from byhand.prose import Math
 from byhand.trace.chance import Draw
@@ -93,6 +95,7 @@ __all__ = [
     "WordCounts",
     "Work",
     "as_float",
+    "brief",
     "compare",
     "dot",
     "excerpt",
@@ -108,7 +111,9 @@ __all__ = [
     "maximum",
     "mean",
     "minimum",
+    "position",
     "product",
+    "renamed",
     "require_same_length",
     "sqrt",
     "sub",

@@ -1,6 +1,7 @@
 """The kinds of input that a topic can declare. Each reads what a user gave, or says what is wrong."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, TypeAlias, TypeVar
@@ -12,6 +13,8 @@ from byhand.maths.numerals import exact_numeral
 
 Data: TypeAlias = Any  # exact numbers, labels and texts, in lists and dicts
 T = TypeVar("T")
+
+_FLOAT_NOISE = 1e-12  # probabilities that a program normalised miss 1 by less than this
 
 
 @dataclass(frozen=True)
@@ -131,7 +134,7 @@ class Vector(Number):
 
     def read(self, raw: object) -> Data:
         numbers: list[Value] = _each(values.read_list(raw), super().read, self.longest)
-        if self.sums_to_one and sum(numbers) != 1:
+        if self.sums_to_one and abs(sum(numbers) - 1) > _FLOAT_NOISE:
             raise InputError(f"the probabilities sum to {exact_numeral(sum(numbers)).text}, not to 1.")
         return numbers
 
@@ -167,14 +170,20 @@ class Label(Input):
 
 @dataclass(frozen=True, kw_only=True)
 class Labels(Label):
-    """A list of labels."""
+    """A list of labels. With `distinct`, each may stand only once."""
 
     longest: int = 2000
+    distinct: bool = False
 
     kind = "a list of labels"
 
     def read(self, raw: object) -> Data:
-        return _each(values.read_list(raw), values.read_label, self.longest)
+        labels = _each(values.read_list(raw), values.read_label, self.longest)
+        if self.distinct:
+            ((label, times),) = Counter(map(values.identity, labels)).most_common(1)
+            if times > 1:
+                raise InputError(f"{excerpt(label)} stands twice. Letter case does not tell labels apart.")
+        return labels
 
 
 @dataclass(frozen=True, kw_only=True)

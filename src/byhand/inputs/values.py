@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from numbers import Rational
 from typing import TypeAlias
 
 import msgspec
 
-from byhand.errors import InputError, excerpt
+from byhand.errors import InputError, excerpt, unknown
 from byhand.maths.numbers import Value, fraction
 
 Label: TypeAlias = int | str
@@ -32,9 +32,13 @@ _JSON = msgspec.json.Decoder(float_hook=Decimal)
 class StrayLabel(InputError):
     """A label that does not belong. Whoever knows where it stands adds that to the message."""
 
-    def __init__(self, message: str, label: Label) -> None:
-        super().__init__(message)
-        self.label = label
+    def __init__(self, reason: str, label: Label, place: str = "") -> None:
+        super().__init__(f"{place}: {reason}" if place else reason)
+        self.reason, self.label = reason, label
+
+    def at(self, place: str) -> "StrayLabel":
+        """The same error, saying where the label stands."""
+        return StrayLabel(self.reason, self.label, place)
 
 
 def _decimal(text: str) -> Value:
@@ -107,6 +111,16 @@ def spellings(labels: Iterable[Label]) -> dict[Label, Label]:
         return {label: label for label in distinct}
     first: dict[str, str] = {}
     return {label: first.setdefault(identity(label), str(label)) for label in distinct}
+
+
+def position(what: str, label: Label, labels: Sequence[Label]) -> int:
+    """Where a label stands among some, from 0. An unknown one is refused as an unknown `what`."""
+    if label in labels:
+        return labels.index(label)
+    identities = list(map(identity, labels))
+    if identity(label) not in identities:
+        raise unknown(what, label, map(str, labels))
+    return identities.index(identity(label))
 
 
 def _from_json(text: str) -> object:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import ClassVar, NoReturn, TypeAlias
 
 from gmpy2 import mpq
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from byhand.maths.numbers import ARITHMETIC, Value, add, subtract
 from byhand.maths.operators import OPERATORS
@@ -195,6 +195,11 @@ def floor(x: Operand) -> Expr:
 def folded(expr: Expr) -> Expr:
     """`expr` in the formula, but one number in the substitution: 2TP becomes 12, not 2 × 6."""
     return expr if expr.shape is None else leaf(Folded("", "", expr.value, expr))
+
+
+def renamed(given: Expr, symbol: str) -> Expr:
+    """A given number under another symbol, such as one that has names for its subscripts."""
+    return leaf(structs.replace(given.leaves[0], symbol=symbol))
 
 
 def compare(left: Operand, right: Operand) -> int:

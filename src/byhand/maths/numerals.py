@@ -100,6 +100,11 @@ def rounded_numeral(value: Value, places: int) -> Numeral:
     return decimal_numeral(decimal, exact=False)
 
 
+def brief(value: Value) -> str:
+    """A value as plain text for a figure: to four places, or to fewer if that is all it has."""
+    return rounded_numeral(value, 4).text
+
+
 def is_short_fraction(value: Value) -> bool:
     """Whether a value is a fraction, not whole, that is easier to carry than its decimal."""
     return (

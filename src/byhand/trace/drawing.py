@@ -105,7 +105,8 @@ class Source:
             except InputError as error:
                 refusals.append(error)
             else:
-                if not divides_by_zero(trace) and next(harmless_slips(trace), None) is None:
+                is_sound = not trace.work.avoided and not divides_by_zero(trace)
+                if is_sound and next(harmless_slips(trace), None) is None:
                     return trace
                 flawed.append(trace)
             # Long working is not worth many tries.

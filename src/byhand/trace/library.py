@@ -16,6 +16,8 @@ from byhand.trace.solution import Solution
 from byhand.trace.steps import Choice
 from byhand.trace.topic import Library
 
+_TIE = "The working has an exact tie. A library may break it another way, and so reach another result."
+
 
 class LibraryRun(Struct, frozen=True):
     """`stdout` is None if the library is not installed. `agrees` is None if there is nothing to compare."""
@@ -97,4 +99,6 @@ def run_library(solution: Solution) -> LibraryRun | None:
     agrees = "RESULT:" in stdout and all(
         matches(answer, variables[name]) for name, answer in compared.items()
     )
+    if not (agrees or library.differs) and any(step.tied for step in solution.trace.work.steps):
+        library = library._replace(differs=_TIE)
     return LibraryRun(library, code, stdout, None if library.differs and not agrees else agrees)

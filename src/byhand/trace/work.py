@@ -32,6 +32,7 @@ class Work:
         self.notes: list[Remark] = []
         self.step_slips: list[tuple[Step, Mapping[str, Operand]]] = []
         self.method_slips: dict[str, None] = {}
+        self.avoided = False
         self._zero_division = zero_division
         self._slip = slip or ""
         self._carried = carried
@@ -114,6 +115,10 @@ class Work:
         """Name a mistake of method, and say whether this run is to make it."""
         self.method_slips[name] = None
         return name == self._slip
+
+    def avoid(self, condition: object) -> None:
+        """If the condition holds, this problem is a poor one to set, so a draw tries again."""
+        self.avoided |= bool(condition)
 
     def say(self, markup: str, /, **slots: Shown) -> None:
         """Add a sentence to the working. Values and users' text go in `{slots}`."""
