@@ -15,6 +15,8 @@ from byhand.trace.steps import Array, Drawing, Entry, Grid, Remark, Section, Sho
 
 SHOWN_IN_FULL = 2  # of a family of tabulated steps
 SMALL_FAMILY = 4  # so few are all shown
+LONGEST_TABLE = 100  # rows; of a longer one, only the two ends are shown
+FIRST_ROWS, LAST_ROWS = 12, 3
 LONGEST_FORMULA = 12  # leaves; a longer one only repeats its substitution
 
 
@@ -92,6 +94,15 @@ def _aside(entry: Remark | Grid | Array | Drawing, solution: Solution) -> Block:
     return values.table((Math(entry.symbol),), ["Row", *range(1, width + 1)], rows, style)
 
 
+def _abridged(grid: Grid, solution: Solution) -> list[Block]:
+    rows = [*grid.rows[:FIRST_ROWS], ["…"] * len(grid.header), *grid.rows[-LAST_ROWS:]]
+    left_out = len(grid.rows) - FIRST_ROWS - LAST_ROWS
+    return [
+        _aside(Grid(grid.caption, grid.header, rows, ()), solution),
+        Paragraph((f"The {left_out:,} rows that are left out are worked in the same way.",)),
+    ]
+
+
 def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True) -> list[Stage]:
     """The working in stages. Without `as_text`, equations lack the form that plain text needs."""
     work = solution.trace.work
@@ -103,7 +114,9 @@ def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True)
             continue
         if not found:
             found.append(Stage("Working", [], []))
-        if not isinstance(entry, Step):
+        if isinstance(entry, Grid) and len(entry.rows) > LONGEST_TABLE and not (all_steps or entry.marked):
+            found[-1].blocks.extend(_abridged(entry, solution))
+        elif not isinstance(entry, Step):
             found[-1].blocks.append(_aside(entry, solution))
         elif entry.key not in hidden:
             found[-1].blocks.extend(_step(solution.lines[entry.key], as_text))
@@ -111,9 +124,9 @@ def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True)
     return [stage for stage in found if stage.blocks]
 
 
-def numbered(found: Sequence[Stage], level: int = 4) -> list[Block]:
+def numbered(found: Sequence[Stage], level: int = 4, *, first: int = 1) -> list[Block]:
     """Stages under the headings `Step 1. Title`."""
     blocks: list[Block] = []
-    for number, stage in enumerate(found, 1):
+    for number, stage in enumerate(found, first):
         blocks += (Heading(level, (f"Step {number}. {stage.title}",)), *stage.blocks)
     return blocks

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -57,6 +57,24 @@ def files(document: Document, format: str, name: str, *, templates: Path | None 
     side = SideFiles(name)
     content = _writer(format).write(document, templates, side)
     return {name: content.encode("utf-8") if isinstance(content, str) else content, **side.files}
+
+
+def file_set(
+    documents: Iterable[tuple[str, Document]], format: str, *, templates: Path | None = None
+) -> Iterator[tuple[str, bytes]]:
+    """Many documents, each at its path, with their figures. The web pages of one folder share a font file."""
+    from byhand.writers.pictures import SideFiles
+
+    written: set[str] = set()
+    for path, document in documents:
+        folder, slash, name = path.rpartition("/")
+        side = SideFiles(name, links_font=True)
+        content = _writer(format).write(document, templates, side)
+        yield path, content.encode("utf-8") if isinstance(content, str) else content
+        for name, data in side.files.items():
+            if (beside := folder + slash + name) not in written:
+                written.add(beside)
+                yield beside, data
 
 
 def block_writer(

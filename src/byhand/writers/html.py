@@ -18,6 +18,11 @@ MATHS_FONT_LICENCE = MATHS_FONT.with_name("OFL.txt")
 
 
 @cache
+def _font_files() -> dict[str, bytes]:
+    return {f"fonts/{path.name}": path.read_bytes() for path in (MATHS_FONT, MATHS_FONT_LICENCE)}
+
+
+@cache
 def _font_uri() -> str:
     return "data:font/woff2;base64," + b64encode(MATHS_FONT.read_bytes()).decode("ascii")
 
@@ -40,4 +45,7 @@ def write(document: Document, templates: Path | None, side: SideFiles | None) ->
     """A document as a web page."""
     macros = DIALECT.macros(templates)
     body = macros.blocks(document.blocks)
+    if side and side.links_font and "<math" in body:
+        side.files.update(_font_files())
+        return macros.page(document, body=body, maths_font=f"fonts/{MATHS_FONT.name}")
     return macros.page(document, body=body, maths_font=_font_uri() if "<math" in body else None)

@@ -39,9 +39,10 @@ def data_uri(figure: Figure, kind: Literal["svg", "png"] = "svg") -> str:
 
 
 class SideFiles:
-    """Collects the figures of the file `name`, in a folder beside it."""
+    """Collects the figures of the file `name`, in a folder beside it. A web page may link its font too."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, links_font: bool = False) -> None:
+        self.links_font = links_font
         stem = PurePath(name).stem
         # TeX and Markdown both stumble over other characters in a path.
         self._folder = re.sub(r"[^A-Za-z0-9-]+", "-", stem) + "-figures"
