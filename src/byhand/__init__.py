@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from byhand.api.examples import Example as Example
     from byhand.api.examples import page as page
     from byhand.api.examples import solve as solve
+    from byhand.api.mark import mark as mark
     from byhand.api.printable import Printable as Printable
     from byhand.api.topics import list_topics as list_topics
     from byhand.api.topics import show as show
@@ -27,6 +28,7 @@ _MODULES = {
     "check": "conformance",
     "generate": "bulk",
     "list_topics": "topics",
+    "mark": "mark",
     "page": "examples",
     "show": "topics",
     "solve": "examples",

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from byhand.api.printable import Printable
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.documents import data as as_data
+from byhand.documents.blocks import Document
 from byhand.documents.page import single, study_page
 from byhand.errors import InputError
 from byhand.maths.numerals import make_style
@@ -17,6 +18,9 @@ from byhand.trace.run import Trace, run
 from byhand.trace.solution import Solution, checked
 from byhand.trace.topic import Topic
 
+if TYPE_CHECKING:
+    from byhand.marking.judging import Outcome
+
 MOST_EXAMPLES = 200
 
 # Inputs by name, or a JSON or TOML file of them.
@@ -24,15 +28,35 @@ Given: TypeAlias = Mapping[str, object] | str | Path
 
 
 class Example(Printable):
-    """A solved problem, with every step checked. `seed` is None unless it was drawn."""
+    """A solved problem, with every step checked. `seed` is None unless it was drawn.
+
+    `marking` says what became of each answer that the caller tried, by part.
+    """
 
     def __init__(
-        self, solution: Solution, seed: int | None, *, all_steps: bool, replay: bool, library: bool
+        self,
+        solution: Solution,
+        seed: int | None,
+        marking: "dict[str, Outcome]",
+        *,
+        all_steps: bool,
+        replay: bool,
+        library: bool,
     ) -> None:
-        super().__init__(
-            lambda: single(solution, all_steps=all_steps, with_replay=replay, with_library=library),
-            lambda: as_data.solution_data(solution, with_replay=replay, with_library=library),
-        )
+        def document() -> Document:
+            worked = single(solution, all_steps=all_steps, with_replay=replay, with_library=library)
+            if not marking:
+                return worked
+            from byhand.marking.attempt import with_verdicts
+
+            return with_verdicts(worked, solution, marking)
+
+        def data() -> dict[str, object]:
+            worked = as_data.solution_data(solution, with_replay=replay, with_library=library)
+            return worked | ({"marking": marking} if marking else {})
+
+        super().__init__(document, data)
+        self.marking = marking
         self._solution = solution
         self.seed = seed
 
@@ -115,12 +139,14 @@ def solve(
     all_steps: bool = False,
     replay: bool = False,
     library: bool = False,
+    answers: Mapping[str, object] | None = None,
     topics: TopicPaths = (),
     **inputs: object,
 ) -> Example:
     """Work one example: `solve("precision-recall-f1", tp=6, fp=2, fn=4)`. With no inputs, one is drawn.
 
     Inputs and conventions come from keywords, from `given`, and from the `columns` of the table `data`.
+    `answers` are your own, by part, to be marked: `answers={"f1": 0.675}`.
     """
     found = Catalogue(topics).get(topic)
     style = make_style(places, step_places, fractions, decimal_comma)
@@ -129,10 +155,19 @@ def solve(
         raise InputError(f"{given} holds {len(others) + 1} examples, and solve works one. Use: byhand page")
     if _has_inputs(found, own):
         trace, seed = run(pose(found, own)), None
+    elif answers and seed is None:
+        raise InputError(
+            "An answer needs its problem. Give the inputs, or the --seed that it was drawn with."
+        )
     else:
         seed = fresh_seed() if seed is None else seed
         trace = Source(found, difficulty, seed, own).draw(0)
-    return Example(checked(trace, style), seed, all_steps=all_steps, replay=replay, library=library)
+    marking = {}
+    if answers:
+        from byhand.marking.attempt import marked_attempt
+
+        marking = marked_attempt(trace, answers, places)
+    return Example(checked(trace, style), seed, marking, all_steps=all_steps, replay=replay, library=library)
 
 
 def page(

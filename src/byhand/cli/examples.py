@@ -43,12 +43,20 @@ def _keywords(inputs: tuple[str, ...]) -> dict[str, Any]:
 @click.option("--given", type=options.PATH, metavar="FILE", help="Inputs and conventions from JSON or TOML.")
 @click.option("--replay", is_flag=True, help="Add the working as Python, with a traced run.")
 @click.option("--library", is_flag=True, help="Add the same problem solved by a library.")
+@click.option(
+    "--answer",
+    "answers",
+    multiple=True,
+    metavar="PART=VALUE",
+    help="Say if your answer is right, and why not.",
+)
 @_format
 @_writing
 def solve(
     topic: str,
     inputs: tuple[str, ...],
     columns: tuple[str, ...],
+    answers: tuple[str, ...],
     format: str | None,
     output: Path | None,
     templates: Path | None,
@@ -59,10 +67,12 @@ def solve(
     \b
     Examples:
       byhand solve precision-recall-f1 tp=6 fp=2 fn=4 tn=8
+      byhand solve precision-recall-f1 tp=6 fp=2 fn=4 --answer f1=0.675
       byhand solve softmax logits=1,-2,0 target=1 -o softmax.pdf
       byhand solve accuracy --data results.csv --column y_true=truth --column y_pred=guess
     """
-    example = byhand.solve(topic, columns=options.assignments(columns), **settings, **_keywords(inputs))
+    settings |= {"columns": options.assignments(columns), "answers": options.assignments(answers)}
+    example = byhand.solve(topic, **settings, **_keywords(inputs))
     options.deliver(example, format, output, templates)
     options.tell_seed(settings["seed"], example.seed)
 

@@ -43,12 +43,13 @@ class Range(Struct, frozen=True, gc=False):
 class Target(Struct, frozen=True):
     """The answers that count as one result: a label, numbers in some ranges or, with neither, `undefined`.
 
-    `shown` is the result as a key holds it. The ranges ascend, and do not touch.
+    `shown` is the result as a key holds it, and `value` is its exact number. The ranges ascend.
     """
 
     shown: str
     label: Label | None = None
     ranges: tuple[Range, ...] = ()
+    value: Value | None = None
 
     def accepts(self, answer: Answer) -> bool:
         """Whether an answer, from `read_number` or `read_label` as the part needs, is this result."""
@@ -103,7 +104,7 @@ def rules(trace: Trace, parts: Sequence[Part], places: int, *, slips: bool = Fal
         # Rounding excuses other digits. It never excuses another label, `undefined`, or 0 for a small value.
         if right.ranges and others:
             excused = [numbers for value in others if 0 not in (numbers := _around(value, places))]
-            right = Target(right.shown, None, _merged((*right.ranges, *excused)))
+            right = structs.replace(right, ranges=_merged((*right.ranges, *excused)))
         wrong = {
             name: gives
             for name, other in mistaken.items()
@@ -119,7 +120,7 @@ def target(part: Part, places: int) -> Target:
     """The answers that agree with this one result at so many places."""
     text = shown(part.quantity, places)
     value = part.value
-    return Target(text, part.label, () if value is None else (_around(value, places, text),))
+    return Target(text, part.label, () if value is None else (_around(value, places, text),), value)
 
 
 def routes(problem: Problem) -> list[Problem]:

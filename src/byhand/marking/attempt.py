@@ -1,0 +1,45 @@
+"""A student's own answers to a single problem: `byhand solve ... --answer`."""
+
+from collections.abc import Mapping
+
+from msgspec import structs
+
+from byhand.documents import values
+from byhand.documents.blocks import Block, Document, Heading, Paragraph
+from byhand.errors import InputError
+from byhand.marking.judging import Outcome, judge
+from byhand.marking.reading import read_items
+from byhand.trace.run import Part, Trace
+from byhand.trace.solution import Solution
+
+
+def marked_attempt(trace: Trace, answers: Mapping[str, object], places: int) -> dict[str, Outcome]:
+    """The outcomes by part. An answer with several parts may be given whole, as a list."""
+    parts: dict[str, Part] = {}
+    typed: list[str] = []
+    for name, answer in answers.items():
+        named = trace.asked([name])
+        if repeated := [part.name for part in named if part.name in parts]:
+            raise InputError(f"{repeated[0]} is answered twice.")
+        parts.update((part.name, part) for part in named)
+        try:
+            typed += read_items(answer, len(named))
+        except InputError as error:
+            raise InputError(f"The answer for {name}: {error}") from None
+    outcomes = judge(trace, list(parts.values()), typed, places)
+    for outcome in outcomes:
+        if outcome.result in ("blank", "unreadable"):
+            raise InputError(f"The answer for {outcome.part}: {outcome.reason or 'it is missing.'}")
+    return {outcome.part: outcome for outcome in outcomes}
+
+
+def with_verdicts(worked: Document, solution: Solution, outcomes: Mapping[str, Outcome]) -> Document:
+    """A worked example, closed by a line on each answer."""
+    parts = solution.trace.parts()
+    blocks: list[Block] = [Heading(2, ("Your answers" if len(outcomes) > 1 else "Your answer",))]
+    for name, outcome in outcomes.items():
+        line = (*values.capitalised(parts[name].title), f": {outcome.typed}. ", *outcome.comment)
+        if outcome.result != "right":
+            line += (" The right answer is ", values.answer(parts[name], solution.style), ".")
+        blocks.append(Paragraph(line))
+    return structs.replace(worked, blocks=(*worked.blocks, *blocks))

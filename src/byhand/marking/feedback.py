@@ -1,0 +1,121 @@
+"""A student's feedback. It is built from their script alone, so it can hold nothing about another student."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from byhand.documents import question, values, working
+from byhand.documents.blocks import Block, Cell, Document, Heading, Paragraph, Table
+from byhand.errors import excerpt
+from byhand.exams.record import Record
+from byhand.marking.judging import Outcome, in_working_order
+from byhand.marking.papers import MarkedPaper, MarkedPart, Posed, written
+from byhand.marking.scripts import Script
+from byhand.prose import Prose, Strong
+from byhand.trace.drawing import slipped
+from byhand.trace.run import Part
+from byhand.trace.steps import Step
+
+_HEADER = tuple((text,) for text in ("Part", "Your answer", "Right answer", "Marks", "Comment"))
+
+
+def feedback(record: Record, script: Script, questions: Sequence[Posed], marked: MarkedPaper) -> Document:
+    """The marks for each part and, where a question went wrong, the working from that step on."""
+    title = f"Feedback: {record.title}"
+    who = (record.course, script.name, script.student, f"Paper {script.paper.code}")
+    total: Prose = (Strong(f"Total: {_score(marked.parts, record)}."),)
+    if marked.unreadable:
+        total += (" Answers that could not be read are not counted yet: your teacher marks them.",)
+    blocks: list[Block] = [
+        Heading(1, (title,)),
+        Paragraph((" · ".join(filter(None, who)),)),
+        Paragraph(total),
+    ]
+    for posed in questions:
+        number, topic = posed.question.number, posed.trace.problem.topic
+        parts = [part for part in marked.parts if part.question == number]
+        blocks.append(Heading(2, (f"Question {number} · {topic.title} · {_score(parts, record)}",)))
+        outcomes = {part.outcome.part: part.outcome for part in parts}
+        if all(outcome.result == "right" for outcome in outcomes.values()):
+            blocks.append(_table(posed, parts))
+        else:
+            blocks += (*_statement(posed), _table(posed, parts), *_from_first_fault(posed, outcomes))
+    return Document(title, tuple(blocks))
+
+
+def _score(parts: Sequence[MarkedPart], record: Record) -> str:
+    earned = sum((part.marks for part in parts if part.marks), Fraction())
+    out_of = sum((part.out_of for part in parts), Fraction())
+    return record.style.text(f"{written(earned)} of {written(out_of)}") + (
+        " mark" if out_of == 1 else " marks"
+    )
+
+
+def _statement(posed: Posed) -> list[Block]:
+    trace, style = posed.trace, posed.style
+    wanted = question.wanted_parts(trace, posed.parts)
+    text = question.question(trace.problem, style, wanted, question.conventions(trace))
+    return [Paragraph(text), *question.given(trace.problem, style)]
+
+
+def _table(posed: Posed, marked: Sequence[MarkedPart]) -> Table:
+    rows = []
+    for part, result in zip(posed.parts, marked, strict=True):
+        right: Prose = (values.answer(part, posed.style),)
+        if posed.question.right:
+            right = (f"{posed.question.right}: ", *right)
+        marks = "?" if result.marks is None else written(result.marks)
+        typed = result.outcome.typed
+        cells = (
+            values.capitalised(part.title),
+            (typed if len(typed) <= 40 else excerpt(typed),),
+            right,
+            (posed.style.text(f"{marks}/{written(result.out_of)}"),),
+            result.outcome.comment,
+        )
+        rows.append(tuple(map(Cell, cells)))
+    return Table((), _HEADER, tuple(rows))
+
+
+def _from_first_fault(posed: Posed, outcomes: dict[str, Outcome]) -> list[Block]:
+    order = in_working_order(posed.trace, posed.parts)
+    index, part = next((i, part) for i, part in enumerate(order) if outcomes[part.name].result != "right")
+    outcome, steps = outcomes[part.name], posed.trace.work.steps
+    slip_step = _where_made(posed, outcome.slip) if outcome.slip else None
+    # With no slip to go by, the fault lies anywhere after the last right answer.
+    keys = [step.key for step in steps]
+    last_right = order[index - 1].quantity.key if index else ""
+    after = keys.index(last_right) + 1 if last_right in keys else 0
+    start = _stage_of(posed, slip_step or steps[min(after, len(steps) - 1)])
+    title = posed.stages[start].title
+    if slip_step:
+        lead: Prose = (f"You {outcome.slip}, in step {start + 1} ({title}).",)
+    else:
+        lead = _without_slip(part, outcome)
+    onward = " Here is the working from there." if start else " Here is the whole working."
+    return [
+        Heading(3, ("Where it went wrong" if outcome.result == "wrong" else "The working",)),
+        Paragraph((*lead, onward)),
+        *working.numbered(posed.stages[start:], first=start + 1),
+    ]
+
+
+def _without_slip(part: Part, outcome: Outcome) -> Prose:
+    if outcome.result == "wrong":
+        return ("Your first wrong answer is ", *part.title, ".")
+    if outcome.result == "blank":
+        return ("You gave no answer for ", *part.title, ".")
+    return ("Your answer for ", *part.title, " could not be read.")
+
+
+def _where_made(posed: Posed, slip: str) -> Step | None:
+    """The first step that the slip changes."""
+    other = slipped(posed.trace.problem, slip)
+    pairs = zip(posed.trace.work.steps, other.work.steps if other else (), strict=False)
+    return next((a for a, b in pairs if (a.key, a.value, a.label) != (b.key, b.value, b.label)), None)
+
+
+def _stage_of(posed: Posed, step: Step) -> int:
+    """Where a step stands in the working. One that only a table shows is found by its stage's title."""
+    by_step = (i for i, stage in enumerate(posed.stages) if any(other is step for other in stage.steps))
+    by_title = (i for i, stage in enumerate(posed.stages) if stage.title == step.title)
+    return next(by_step, next(by_title, 0))
