@@ -48,6 +48,7 @@ def _side_by_side(factors: list[str]) -> str:
             factor[0].isdigit()
             or factor.startswith(r"\frac")
             or (_WORD.match(factor) and not before.isdigit())
+            or (before.endswith(")") and r"\text" in factor)  # words make it long, and lines break at a dot
         ):
             text += rf"\cdot {factor}"
         else:
