@@ -1,6 +1,5 @@
 """Lloyd's algorithm for k-means."""
 
-from collections.abc import Sequence
 from itertools import count
 
 from byhand.author import (
@@ -19,97 +18,106 @@ from byhand.author import (
     Size,
     Topic,
     Work,
-    as_float,
     mean,
     minimum,
     sub,
     total,
 )
+from byhand.topics.learning import _points
+from byhand.topics.learning._points import Point
 
-Point = list[Expr]
+WRITTEN_OUT = 2  # iterations; later ones are left to their tables
 
 
 def assign(work: Work, round_: int, points: list[Point], centres: list[Point]) -> list[Choice]:
     work.begin(f"Iteration {round_}: assign each point to its nearest centre")
-    manhattan = work.slip("measured Manhattan distance")
-    rows, chosen = [], []
+    rows, clusters = [], []
+    taken = [_points.values(centre) for centre in centres]  # a distance of 0 makes a poor example
+    example = next((i for i, point in enumerate(points, 1) if _points.values(point) not in taken), 1)
     for i, point in enumerate(points, 1):
-        distances: dict[int | str, Expr] = {}
-        for j, centre in enumerate(centres, 1):
-            gaps = [x - c for x, c in zip(point, centre, strict=True)]
-            squared = total(map(abs, gaps)) ** 2 if manhattan else total(gap**2 for gap in gaps)
-            distances[j] = work.step(f"distance[{round_},{i},{j}]", sub("D", i, j), squared)
-        chosen.append(work.choose(f"cluster[{round_},{i}]", sub("a", i), minimum, distances))
-        rows.append([i, tuple(point), *distances.values(), chosen[-1]])
-    header = ["Point", "Position", *(Math(sub("D_i", j)) for j in range(1, len(centres) + 1)), "Cluster"]
-    work.table("", header, rows, [(row, int(choice.label) + 1) for row, choice in enumerate(chosen)])
-    return chosen
-
-
-def update(
-    work: Work, round_: int, points: list[Point], centres: list[Point], clusters: list[Choice]
-) -> list[Point]:
-    work.begin(f"Iteration {round_}: move each centre to the mean of its points")
-    moved = []
-    for j, centre in enumerate(centres, 1):
-        members = [point for point, cluster in zip(points, clusters, strict=True) if cluster.label == j]
-        if not members:
-            work.say("No point chose centre {j}, so it stays where it is.", j=j)
-        moved.append(
-            [
-                work.step(
-                    f"centre[{round_},{j},{axis}]",
-                    sub("c", j, axis),
-                    mean(values),
-                    slips={
-                        "counted the old centre in the mean": mean([*values, old]),
-                        "divided by the number of all the points": total(values) / len(points),
-                    },
-                )
-                for axis, old in enumerate(centre, 1)
-                for values in [[point[axis - 1] for point in members] or [old]]
-            ]
+        shown = i == example and round_ <= WRITTEN_OUT
+        distances: dict[int | str, Expr] = {
+            j: work.step(
+                f"distance[{round_},{i},{j}]",
+                sub("D", i, j),
+                _points.squared_distance(point, c),
+                spotlight=shown,
+            )
+            for j, c in enumerate(centres, 1)
+        }
+        clusters.append(
+            work.choose(f"cluster[{round_},{i}]", sub("a", i), minimum, distances, spotlight=shown)
         )
-    work.table("", ["Centre", "New position"], [[j, tuple(centre)] for j, centre in enumerate(moved, 1)])
+        rows.append([i, tuple(point), *distances.values(), clusters[-1]])
+    header = ["Point", "Position", *(Math(sub("D_i", j)) for j in distances), "Cluster"]
+    work.table("", header, rows, [(row, int(cluster.label) + 1) for row, cluster in enumerate(clusters)])
+    if tied := [i for i, cluster in enumerate(clusters, 1) if cluster.step.tied]:
+        work.avoid(True)
+        work.say("Points with a tie, which goes to the lowest-numbered centre: {tied}.", tied=tied)
+    return clusters
+
+
+def move(work: Work, round_: int, j: int, centre: Point, members: list[Point], everyone: int) -> Point:
+    if not members:
+        work.avoid(True)
+        work.say("No point chose centre {j}, so it stays where it is.", j=j)
+    moved: Point = []
+    for axis, old, *values in zip(_points.axes(centre), centre, *members, strict=True):
+        slips = {
+            "counted the old centre in the mean": mean([*values, old]),
+            "divided by the number of all the points": total(values) / everyone,
+            "added the coordinates but did not divide": total(values),
+        }
+        key, symbol = f"centre[{round_},{j},{axis}]", _points.coordinate(sub("c", j), axis)
+        shown = round_ <= WRITTEN_OUT and j <= 3 and len(moved) < 3
+        if values:
+            moved.append(work.step(key, symbol, mean(values), slips=slips, spotlight=shown))
+        else:
+            moved.append(work.step(key, symbol, old))
     return moved
 
 
 def solve(work: Work, points: list[Point], centres: list[Point], iterations: int | None) -> Answers:
-    if len(centres[0]) != len(points[0]):
-        raise InputError(
-            f"The points have {len(points[0])} coordinates, but the centres have {len(centres[0])}."
-        )
-    if len(centres) > len(points):
-        raise InputError(
-            f"k is larger than the data: there are {len(centres)} centres but {len(points)} points."
-        )
-    clusters: list[Choice] = []
+    points, centres = _points.numbered(points, "p"), _points.numbered(centres, "c")
+    labels: list[int | str] = []
     for round_ in count(1):
-        before, clusters = clusters, assign(work, round_, points, centres)
-        if [choice.label for choice in before] == [choice.label for choice in clusters]:
-            work.say(
-                "No point has changed its cluster, so the centres stay where they are and the algorithm stops."
-            )
+        clusters = assign(work, round_, points, centres)
+        before, labels = labels, [cluster.label for cluster in clusters]
+        if labels == before:
+            work.say("No point has changed cluster, so the centres stay where they are and k-means stops.")
+            work.avoid(round_ == 2)
             break
-        centres = update(work, round_, points, centres, clusters)
+        work.begin(f"Iteration {round_}: move each centre to the mean of its points")
+        centres = [
+            move(work, round_, j, c, [p for p, a in zip(points, labels, strict=True) if a == j], len(points))
+            for j, c in enumerate(centres, 1)
+        ]
+        work.table("", ["Centre", "New position"], [[j, tuple(c)] for j, c in enumerate(centres, 1)])
         if round_ == iterations:
+            work.say("That was the last iteration asked for.")
             break
+    work.avoid(any(labels.count(label) == 1 for label in set(labels)))
     if len(points[0]) == 2:
         work.figure(lambda: scatter(points, centres, clusters))
     return {"centres": centres, "assignments": clusters}
 
 
-def scatter(points: list[Point], centres: list[Point], clusters: Sequence[Choice]) -> Plot:
-    def plotted(group: list[Point]) -> tuple[tuple[float, float], ...]:
-        return tuple((as_float(x.value), as_float(y.value)) for x, y in group)
+def scatter(points: list[Point], centres: list[Point], clusters: list[Choice]) -> Plot:
+    alt = f"{len(points)} numbered points, marked by cluster, with a cross at each final centre."
+    groups = [f"Cluster {cluster.label}" for cluster in clusters]
+    crosses = Series("Centres", _points.plotted(centres), "crosses")
+    return _points.scatter("The final clusters and centres.", alt, points, groups, crosses)
 
-    series = [
-        Series(f"Cluster {j}", plotted([p for p, c in zip(points, clusters, strict=True) if c.label == j]))
-        for j in sorted({cluster.label for cluster in clusters})
-    ]
-    alt = f"{len(points)} points in {len(series)} clusters, with a cross at each final centre."
-    crosses = Series("Centres", plotted(centres), "crosses")
-    return Plot("The final clusters and centres.", alt, "x1", "x2", (*series, crosses), same_scale=True)
+
+def prepare(given: Givens) -> Givens:
+    points, centres = given["points"], given["centres"]
+    if len(centres[0]) != len(points[0]):
+        raise InputError(
+            f"The points have {len(points[0])} coordinates, but the centres have {len(centres[0])}."
+        )
+    if len(centres) > len(points):
+        raise InputError(f"k is larger than the data: {len(centres)} centres, but only {len(points)} points.")
+    return given
 
 
 def display(given: Givens) -> list[Exhibit]:
@@ -120,13 +128,13 @@ def display(given: Givens) -> list[Exhibit]:
 
 
 def draw(draw: Draw) -> Givens:
-    known = draw.fixed.get("points") or draw.fixed.get("centres") or [(0, 0)]
-    k, size = draw.length("centres", otherwise=draw.level(2, 2, 3)), draw.level(4, 6, 8)
-    points = draw.fixed.get("points") or draw.matrix(
-        max(size, 2 * k), len(known[0]), 0, draw.level(8, 10, 15)
-    )
-    draw.require("points" in draw.fixed or len(set(map(tuple, points))) == len(points))
-    return {"points": points, "centres": draw.sample(points, k), "iterations": draw.level(1, 2, 2)}
+    k = draw.length("centres", otherwise=draw.level(2, 2, 3))
+    dimensions = len(draw.fixed["centres"][0]) if "centres" in draw.fixed else 2
+    points = _points.draw_points(draw, max(draw.level(4, 6, 9), 3 * k - 2), dimensions)
+    iterations, centres = draw.level(1, 2, 2), draw.sample(points, min(k, len(points)))
+    if iterations > 1 and "points" not in draw.fixed:  # centres that start on one side have further to go
+        centres = draw.shuffled(sorted(points, key=sum, reverse=draw.choice([False, True]))[:k])
+    return {"points": points, "centres": centres, "iterations": iterations}
 
 
 LIBRARY = Library(
@@ -137,7 +145,7 @@ LIBRARY = Library(
     from scipy.cluster.vq import kmeans2
 
     start = np.array(centres, dtype=float)
-    centres, labels = kmeans2(np.array(points, dtype=float), start, iter=iterations or 100, minit="matrix")
+    centres, labels = kmeans2(np.array(points, dtype=float), start, iter=iterations or 300, minit="matrix")
     assignments = labels + 1
     """,
 )
@@ -148,33 +156,38 @@ TOPIC = Topic(
     title="k-means clustering",
     task="cluster some points",
     explanation="""
-        **k-means** sorts points into $k$ groups, each represented by its **centre**. Every iteration has two
-        halves: assign each point to the nearest centre, then move each centre to the mean of its points.
+        **k-means** sorts points into $k$ clusters, each represented by its **centre**. Every iteration has
+        two halves: assign each point to the nearest centre, then move each centre to the mean of its points.
 
-        Neither half can increase the total squared distance from points to their centres, so the algorithm always
-        settles. Where it settles depends on the centres that it starts from.
+        Neither half can increase the total squared distance from the points to their centres, so the
+        algorithm always settles. Where it settles depends on the centres that it starts from.
     """,
     formulas=[
-        r"D_{i,j}=\sum_m (x_{i,m}-c_{j,m})^2,\quad a_i=\operatorname{argmin}_j D_{i,j}",
-        r"c_{j,m}=\frac{1}{n_j}\sum_{i:\,a_i=j}x_{i,m}",
+        r"D_{i,j}=\sum_m (p_{i,m}-c_{j,m})^2,\quad a_i=\operatorname{argmin}_j D_{i,j}",
+        r"c_{j,m}=\frac{1}{n_j}\sum_{i:\,a_i=j}p_{i,m}",
     ],
     symbols={
-        "x_{i,m},c_{j,m}": "coordinate $m$ of point $i$, and of centre $j$",
+        "p_{i,m},c_{j,m}": "coordinate $m$ (such as $x$ or $y$) of point $i$, and of centre $j$",
         "D_{i,j}": "the squared distance from point $i$ to centre $j$",
         "a_i": "the cluster that point $i$ is assigned to",
         "n_j": "the number of points in cluster $j$",
     },
     why="The nearest centre also has the least squared distance, so no square roots are needed.",
     inputs={
-        "points": Matrix("x", "the points, one a row", most_rows=500, longest=20),
-        "centres": Matrix("c", "the starting centres, one a row", most_rows=20, longest=20),
-        "iterations": Size("", "iterations at most; by default, until stable", optional=True),
+        "points": Matrix("p", "the points; one a row", most_rows=500, longest=_points.MOST_COORDINATES),
+        "centres": Matrix(
+            "c", "the starting centres; one a row", most_rows=30, longest=_points.MOST_COORDINATES
+        ),
+        "iterations": Size(
+            "", "the limit on iterations; by default, until stable", optional=True, maximum=1000
+        ),
     },
     rules=[
-        "Distance is Euclidean, a tie goes to the lowest-numbered centre, and a centre with no points stays put.",
-        "Stop as soon as no point changes cluster, or after the iterations given, and report the last assignment made.",
+        "An iteration assigns the points, then moves the centres. Stop when no point changes cluster, or "
+        "at any limit given.",
+        "Distance is Euclidean, a tie goes to the lowest-numbered centre, and an empty cluster stays put.",
     ],
-    answers={"centres": "the final centres", "assignments": "the cluster of each point"},
+    answers={"centres": "the final centres", "assignments": "the last assignment of points to clusters"},
     ask=["centres"],
     settings=[
         "Cluster these points by k-means, from the starting centres given.",
@@ -183,11 +196,14 @@ TOPIC = Topic(
         "Documents have been embedded as points in a plane, and are to be grouped by k-means.",
     ],
     notes=[
-        "A different start can give different clusters, so in practice k-means is run from several starts."
+        "A different start can give different clusters, so in practice k-means is run from several starts.",
+        "Libraries differ in the details. scikit-learn moves a centre that has no points and, when it "
+        "stops at the limit, assigns the points once more to the final centres.",
     ],
     related=["knn", "cosine-similarity"],
     solve=solve,
     draw=draw,
     library=LIBRARY,
+    prepare=prepare,
     display=display,
 )

@@ -1,0 +1,238 @@
+"""What the topics on hidden Markov models share: the model, its draws and the trellis."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from byhand.author import (
+    Draw,
+    Edge,
+    Exhibit,
+    Expr,
+    Givens,
+    Graph,
+    InputError,
+    Labels,
+    Math,
+    Matrix,
+    Node,
+    Vector,
+    Work,
+    brief,
+    literal,
+    position,
+    renamed,
+    sub,
+)
+
+MOST_STATES, MOST_SYMBOLS = 30, 200
+SMALL_TRELLIS = 12  # cells; the working of so few is written out in full
+LARGEST_FIGURE = (6, 8)  # states, and observations
+
+_PROBABILITIES: dict[str, Any] = {"minimum": 0, "maximum": 1, "sums_to_one": True}
+INPUTS = {
+    "states": Labels("", "the hidden states", family="state", distinct=True, longest=MOST_STATES),
+    "symbols": Labels(
+        "", "the symbols that can be seen", family="symbol", distinct=True, longest=MOST_SYMBOLS
+    ),
+    "start": Vector(r"\pi", "the start probabilities; one a state", **_PROBABILITIES),
+    "transition": Matrix("a", "the transition probabilities; a row for each from-state", **_PROBABILITIES),
+    "emission": Matrix(
+        "b",
+        "the emission probabilities; a row a state, a column a symbol",
+        longest=MOST_SYMBOLS,
+        **_PROBABILITIES,
+    ),
+    "observations": Labels("o", "the observations", family="symbol", longest=200),
+}
+SYMBOLS = {
+    "o_t,T": "the observation at time $t$, and the number of observations",
+    r"\pi_j": "the probability of starting in state $j$",
+    "a_{i,j}": "the probability of moving from state $i$ to state $j$",
+    "b_j(o)": "the probability that state $j$ emits the symbol $o$",
+}
+RULES = ["Transitions run from a row's state to a column's, and there is no end state."]
+TRANSPOSED = "read the transition table the wrong way round, from column to row"
+
+_STORIES = {  # with their states and symbols
+    "A hidden Markov model has the probabilities below, and emits the observations given.": (
+        "A B C",
+        "x y z",
+    ),
+    "A hidden Markov model infers each day's weather from how a friend travels to work.": (
+        "Sunny Rainy Windy",
+        "bike bus car",
+    ),
+    "A hidden Markov model infers the condition of a machine from the sound that it makes each hour.": (
+        "Good Worn Faulty",
+        "hum rattle squeal",
+    ),
+    "A hidden Markov model infers what the wearer of a watch is doing from a pulse reading each minute.": (
+        "Resting Walking Running",
+        "low raised high",
+    ),
+}
+SETTINGS = list(_STORIES)
+
+LIBRARY_MODEL = """
+    import numpy as np
+    from hmmlearn.hmm import CategoricalHMM
+
+    model = CategoricalHMM(n_components=len(states), n_features=len(symbols))
+    model.startprob_ = np.array(start, dtype=float)
+    model.transmat_ = np.array(transition, dtype=float)
+    model.emissionprob_ = np.array(emission, dtype=float)
+    sequence = [[symbols.index(symbol)] for symbol in observations]"""
+
+
+class Model(NamedTuple):
+    """`a[i][j]` leads from state i to state j. `b[t][j]` is for state j and the observation at t, from 0."""
+
+    states: list[str]
+    observations: list[str]
+    start: list[Expr]
+    a: list[list[Expr]]
+    b: list[list[Expr]]
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.states) * len(self.observations) <= SMALL_TRELLIS
+
+
+def model(given: Givens) -> Model:
+    """The givens, with the names of states and symbols in their subscripts."""
+    states, observations = given["states"], given["observations"]
+    start = [renamed(p, sub(r"\pi", state)) for p, state in zip(given["start"], states, strict=True)]
+    a = [
+        [renamed(p, sub("a", source, target)) for p, target in zip(row, states, strict=True)]
+        for row, source in zip(given["transition"], states, strict=True)
+    ]
+    b = [
+        [
+            renamed(row[given["symbols"].index(seen)], f"{sub('b', state)}({literal(str(seen))})")
+            for row, state in zip(given["emission"], states, strict=True)
+        ]
+        for seen in observations
+    ]
+    return Model(states, observations, start, a, b)
+
+
+def cell(symbol: str, time: int, state: str) -> str:
+    """The symbol for a state at a time: v_2(Rainy)."""
+    return f"{sub(symbol, time)}({literal(str(state))})"
+
+
+def first_column(work: Work, hmm: Model, symbol: str) -> list[Expr]:
+    """The trellis at time 1."""
+    work.begin(f"Time 1: start in each state and emit “{hmm.observations[0]}”")
+    return [
+        work.step(
+            f"first[{j}]",
+            cell(symbol, 1, state),
+            start * b,
+            slips={"left out the start probabilities": b, "left out the first observation's emission": start},
+        )
+        for j, (state, start, b) in enumerate(zip(hmm.states, hmm.start, hmm.b[0], strict=True), 1)
+    ]
+
+
+def show_trellis(
+    work: Work, hmm: Model, symbol: str, trellis: list[list[Expr]], path: Sequence[int] = ()
+) -> None:
+    """The trellis as a table and, if it is small enough to read, as a figure. `path` is marked in both."""
+    header = ["Time", "Observation", *(Math(f"{symbol}_t({literal(str(state))})") for state in hmm.states)]
+    rows = [[t + 1, hmm.observations[t], *column] for t, column in enumerate(trellis)]
+    work.table("", header, rows, [(t, 2 + j) for t, j in enumerate(path)])
+    if len(hmm.states) <= LARGEST_FIGURE[0] and len(trellis) <= LARGEST_FIGURE[1]:
+        work.figure(lambda: _figure(hmm, trellis, path))
+
+
+def _figure(hmm: Model, trellis: list[list[Expr]], path: Sequence[int]) -> Graph:
+    marked = {f"{t},{j}" for t, j in enumerate(path)}
+    layers = tuple(
+        tuple(
+            Node(f"{t},{j}", str(state), brief(column[j].value), f"{t},{j}" in marked)
+            for j, state in enumerate(hmm.states)
+        )
+        for t, column in enumerate(trellis)
+    )
+    edges = tuple(
+        Edge(source.id, target.id, marked=source.marked and target.marked)
+        for before, after in pairwise(layers)
+        for source in before
+        for target in after
+    )
+    alt = (
+        "A column of states for each observation, with an arrow from every state to each in the next column."
+    )
+    if path:
+        alt += f" The path {', '.join(str(hmm.states[j]) for j in path)} is marked."
+    titles = tuple(f"{t}: {seen}" for t, seen in enumerate(hmm.observations, 1))
+    return Graph(f"The trellis{', with the best path' if path else ''}.", alt, layers, edges, titles)
+
+
+def prepare(given: Givens) -> Givens:
+    n, m = len(given["states"]), len(given["symbols"])
+    if len(given["start"]) != n:
+        raise InputError(f"start has {len(given['start'])} probabilities, but needs one for each state: {n}.")
+    for name, width, column in (("transition", n, "state"), ("emission", m, "symbol")):
+        rows = given[name]
+        if (len(rows), len(rows[0])) != (n, width):
+            raise InputError(
+                f"{name} is {len(rows)} by {len(rows[0])}, but needs a row for each state and a column for "
+                f"each {column}: {n} by {width}."
+            )
+    for seen in given["observations"]:
+        position("observed symbol", seen, given["symbols"])
+    return given
+
+
+def display(given: Givens) -> list[Exhibit]:
+    states = given["states"]
+
+    def by_state(rows: list[list[Any]]) -> list[list[Any]]:
+        return [[state, *row] for state, row in zip(states, rows, strict=True)]
+
+    starts, moves = by_state([[p] for p in given["start"]]), by_state(given["transition"])
+    return [
+        Exhibit(["states", "start"], r"Start probabilities $\pi$", ["State", "Probability"], starts),
+        Exhibit(
+            ["transition"], "Transition probabilities $a$", ["From", *(f"To {s}" for s in states)], moves
+        ),
+        Exhibit(
+            ["symbols", "emission"],
+            "Emission probabilities $b$",
+            ["State", *given["symbols"]],
+            by_state(given["emission"]),
+        ),
+    ]
+
+
+def draw(draw: Draw) -> Givens:
+    fixed = draw.fixed
+    n = draw.length("states", "start", "transition", "emission", otherwise=draw.level(2, 2, 3))
+    seen = list({str(symbol).casefold(): symbol for symbol in fixed.get("observations", ())}.values())
+    m = len(fixed["emission"][0]) if "emission" in fixed else max(len(seen), draw.level(2, 3, 3))
+    states, symbols = (words.split() for words in _STORIES[SETTINGS[draw.setting]])
+    if max(n, m) > len(states):
+        draw.setting = 0
+        states, symbols = [f"S{j + 1}" for j in range(n)], [f"x{k + 1}" for k in range(m)]
+    unseen = [symbol for symbol in symbols if symbol not in {str(other).casefold() for other in seen}]
+    symbols = fixed.get("symbols") or [*seen, *unseen][:m]
+    observations = [draw.choice(symbols) for _ in range(draw.level(3, 4, 4))]
+    draw.require(len(set(observations)) > 1 or len(symbols) == 1)
+
+    def distribution(size: int, usual: int | None = None) -> list[Any]:
+        row = draw.distribution(size, max(draw.level(1, 1, 2), len(str(2 * size - 1))))
+        if draw.setting and usual is not None:  # in a story, states persist and favour their own symbol
+            row.insert(usual, row.pop(row.index(max(row))))
+        return row
+
+    return {
+        "states": states[:n],
+        "symbols": symbols,
+        "start": distribution(n),
+        "transition": [distribution(n, j) for j in range(n)],
+        "emission": [distribution(len(symbols), j) for j in range(n)],
+        "observations": observations,
+    }
