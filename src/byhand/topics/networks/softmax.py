@@ -11,47 +11,27 @@ from byhand.author import (
     Topic,
     Vector,
     Work,
-    exp,
     ln,
     log10,
-    maximum,
-    sub,
     total,
 )
+from byhand.topics.networks import _softmax
+from byhand.topics.networks._units import TINY, Row, ln_one_plus
 
-LARGE_LOGIT = 20  # beyond this, the exponentials are awkward on a calculator
-TINY = 1e-9
 
-
-def solve(work: Work, logits: list[Expr], target: int | None) -> Answers:
+def solve(work: Work, logits: Row, target: int | None) -> Answers:
     if target is not None and target > len(logits):
-        raise InputError(
-            f"target is {target}, but there are only {len(logits)} logits. Classes count from 1."
-        )
+        raise InputError(f"target is {target}, but the last class is {len(logits)}. Classes count from 1.")
     exponents = logits
-    if max(abs(z.value) for z in logits) > LARGE_LOGIT:
-        work.begin("Subtract the largest logit")
-        work.say(
-            "Shifting every logit by the same amount leaves the probabilities as they are, and avoids overflow."
-        )
-        m = work.step("largest", "m", maximum(logits))
-        exponents = [z - m for z in logits]
-
+    if _softmax.is_large(logits):
+        _softmax.begin_shift(work, "Find the largest logit, to subtract it from each")
+        exponents = _softmax.shifted(work, logits)
     work.begin("Exponentiate each logit")
-    powers = [
-        work.step(f"power[{i}]", sub("u", i), exp(z), slips={"used powers of 2 in place of e": 2**z})
-        for i, z in enumerate(exponents, 1)
-    ]
-    s = work.step("sum", "S", total(powers), title="Add the exponentials")
-
+    powers = _softmax.exponentials(work, exponents)
+    work.begin("Add the exponentials")
+    whole = _softmax.added(work, powers)
     work.begin("Divide by the sum")
-    logit_sum = total(logits)
-    probabilities = [
-        work.step(
-            f"probabilities[{i}]", sub("p", i), u / s, slips={"normalised the raw logits": z / logit_sum}
-        )
-        for i, (z, u) in enumerate(zip(logits, powers, strict=True), 1)
-    ]
+    probabilities = _softmax.shares(work, "probabilities", "p", logits, powers, whole)
     rows = [[i, *row] for i, row in enumerate(zip(logits, powers, probabilities, strict=True), 1)]
     work.table("", ["Class", "Logit", "Exponential", "Probability"], rows)
     if target is None:
@@ -59,31 +39,49 @@ def solve(work: Work, logits: list[Expr], target: int | None) -> Answers:
 
     work.begin("Cross-entropy")
     p = probabilities[target - 1]
-    # A probability next to 0 keeps more of its digits as a logit.
-    loss = -ln(p) if p.value > TINY else ln(s) - exponents[target - 1]
+    loss = -ln(p)
+    if p.value < TINY:
+        work.say(
+            r"The probability is next to 0, so use $-\ln p_t=\ln Z-\ln u_t$, and take the exponent of $u_t$."
+        )
+        loss = ln(whole) - exponents[target - 1]
+    elif 0 <= 1 - p.value < TINY and len(logits) > 1:
+        loss = nearly_certain(work, powers, target)
     slips = {"dropped the minus sign": ln(p), "used the base-10 logarithm": -log10(p)}
     cross_entropy = work.step("cross_entropy", "L", loss, slips=slips)
     if logits[target - 1].value < max(z.value for z in logits):
         work.note(
-            "The true class has probability {p}, which is not the highest: the model gets this item wrong.",
-            p=p,
+            "The true class has probability {p}, which is not the highest: the model is wrong here.", p=p
         )
     return {"probabilities": probabilities, "cross_entropy": cross_entropy}
 
 
+def nearly_certain(work: Work, powers: Row, target: int) -> Expr:
+    work.say(
+        r"A calculator cannot tell $p_t$ from 1. Write it as $1/(1+r)$, where $r$ compares the other "
+        r"exponentials with $u_t$. Then $L=\ln(1+r)=r-r^2/2+\dots$, and later terms change no figure shown."
+    )
+    others = total(power for i, power in enumerate(powers, 1) if i != target)
+    return ln_one_plus(work.step("rest", "r", others / powers[target - 1]))
+
+
 def draw(draw: Draw) -> Givens:
     classes = draw.length("logits", otherwise=max(draw.level(3, 4, 5), draw.fixed.get("target", 0)))
-    logits = draw.vector(classes, *draw.level((-3, 4, 0), (-2, 3, 1), (-3, 3, 2)))
+    logits = draw.vector(classes, *draw.level((-3, 5, 0), (-2, 3, 1), (-3, 3, 2)))
     draw.require(classes > 5 or len(set(logits)) == classes)
     return {"logits": logits, "target": draw.integer(1, classes)}
 
 
 def library(given: Givens) -> Library:
+    code = "import numpy as np\nfrom scipy import special\n"
+    code += "z = np.array(logits, dtype=float)\nprobabilities = special.softmax(z)\n"
+    if given["target"] is None:
+        return Library("SciPy", "`softmax` subtracts the largest logit first, so it cannot overflow.", code)
     return Library(
         "SciPy",
-        "`softmax` subtracts the largest logit first, and `log_softmax` gives the logarithms without underflow.",
-        "from scipy import special\nprobabilities = special.softmax(logits)\n"
-        + "cross_entropy = -special.log_softmax(logits)[target - 1]" * (given["target"] is not None),
+        r"`softmax` cannot overflow. `logsumexp` gives the loss as $\ln\sum_j e^{z_j-z_t}$, which equals "
+        r"$-\ln p_t$ and keeps its digits when $p_t$ is next to 0 or 1.",
+        code + "cross_entropy = special.logsumexp(z - z[target - 1])",
     )
 
 
@@ -94,16 +92,16 @@ TOPIC = Topic(
     task="turn scores into probabilities",
     explanation="""
         The last layer of a classifier gives each class a score, its **logit**, which can be any real number.
-        **Softmax** turns the logits into probabilities: exponentials make them positive, and dividing by their sum
-        makes them add up to 1.
+        **Softmax** turns the logits into probabilities: exponentials make them positive, and dividing by
+        their sum makes them add up to 1.
 
         The **cross-entropy** loss looks only at the probability given to the true class. It is 0 when that
         probability is 1, and grows without limit as it falls towards 0.
     """,
-    formulas=[r"u_i=e^{z_i},\quad S=\sum_j u_j,\quad p_i=\frac{u_i}{S}", r"L=-\ln p_t"],
+    formulas=[r"u_i=e^{z_i},\quad Z=\sum_j u_j,\quad p_i=\frac{u_i}{Z}", r"L=-\ln p_t"],
     symbols={
         "z_i": "the logit of class $i$",
-        "u_i,S": "its exponential, and the sum of all the exponentials",
+        "u_i,Z": "its exponential, and the sum of all the exponentials",
         "p_i": "the probability of class $i$",
         "L": "the cross-entropy, where $t$ is the true class",
     },
@@ -118,7 +116,7 @@ TOPIC = Topic(
         "A classifier gives one logit to each class, and softmax is applied.",
         "An image classifier gives one logit to each kind of animal, and softmax is applied.",
         "A language model scores each candidate for the next word, and softmax is applied to these logits.",
-        "A voice assistant scores each possible intent of a request, and softmax is applied to these logits.",
+        "A voice assistant scores each possible intent of a request, and softmax is applied to the logits.",
     ],
     notes=[
         "Only the differences between logits matter: adding one number to all of them changes nothing.",
