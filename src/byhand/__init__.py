@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from byhand.api.examples import solve as solve
     from byhand.api.mark import mark as mark
     from byhand.api.printable import Printable as Printable
+    from byhand.api.site import site as site
     from byhand.api.topics import list_topics as list_topics
     from byhand.api.topics import show as show
 
@@ -31,6 +32,7 @@ _MODULES = {
     "mark": "mark",
     "page": "examples",
     "show": "topics",
+    "site": "site",
     "solve": "examples",
 }
 

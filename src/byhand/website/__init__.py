@@ -1,0 +1,1 @@
+"""The study site: static pages to read, step through and practise on."""
