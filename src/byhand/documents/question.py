@@ -1,6 +1,6 @@
 """The question, the givens and the conventions. Nothing here reads an answer's value."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 
 from byhand.documents import values
@@ -42,11 +42,13 @@ def wanted_parts(trace: Trace, parts: Sequence[Part]) -> Prose:
     return wanted(trace.problem.topic, list(whole), [part for part in parts if part.answer in split])
 
 
-def scalars(problem: Problem, style: Style) -> list[Prose]:
+def scalars(problem: Problem, style: Style, skipped: Collection[str] = ()) -> list[Prose]:
     """Each given that is a single number: `TP=6`, or `learning rate η=0.1`."""
     topic = problem.topic
     return [
-        _scalar(topic, name, data, style) for name, data in problem.given.items() if _is_scalar(topic, name)
+        _scalar(topic, name, data, style)
+        for name, data in problem.given.items()
+        if _is_scalar(topic, name) and name not in skipped
     ]
 
 
@@ -134,6 +136,6 @@ def given(problem: Problem, style: Style) -> list[Block]:
     for name, data in problem.given.items():
         if name not in displayed and not _is_scalar(topic, name):
             blocks += _given(name, topic.inputs[name], data, style)
-    if numbers := scalars(problem, style):
+    if numbers := scalars(problem, style, displayed):
         blocks.append(Paragraph((*values.capitalised(joined(numbers, "; ")), ".")))
     return blocks

@@ -1,6 +1,7 @@
 """A problem's inputs from the user's files."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 
 from byhand.errors import InputError, excerpt
@@ -9,7 +10,7 @@ from byhand.inputs.columns import count_rows, find_row, read_columns, with_decim
 from byhand.inputs.structured import read_structured
 from byhand.inputs.tables import header_key, read_headers
 from byhand.inputs.values import StrayLabel, identity, read_label
-from byhand.trace.problem import LONG_TABLE, PAIR, input_name, read_inputs, tallied
+from byhand.trace.problem import LONG_TABLE, PAIR, input_name, pose, read_inputs, tallied
 from byhand.trace.topic import Topic
 
 MOST_ROWS = 2000
@@ -86,6 +87,16 @@ def _input(name: str, kind: kinds.Input, columns: dict[str, list[str]]) -> objec
     return cells[0]
 
 
+def _with_row(
+    error: StrayLabel, path: Path, headers: list[str], cells: Iterable[str], encoding: str | None
+) -> StrayLabel:
+    """The error, with the first row of the table that holds its label, if any does."""
+    cell = next((cell for cell in cells if identity(read_label(cell)) == identity(error.label)), None)
+    if cell is None:
+        return error
+    return error.at(f"{path}, row {find_row(path, headers, cell, encoding=encoding)}")
+
+
 def _counted(
     topic: Topic, path: Path, headers: list[str], typed: Mapping[str, object], encoding: str | None
 ) -> dict[str, object] | None:
@@ -96,14 +107,10 @@ def _counted(
         ((read_label(true), read_label(predicted)), count) for (true, predicted), count in counts.items()
     )
     try:
-        reduced = tallied(topic, pairs, given)
+        reduced = tallied(topic, pairs, given | conventions)
     except StrayLabel as error:
-        cells = (
-            cell for pair in counts for cell in pair if identity(read_label(cell)) == identity(error.label)
-        )
-        row = find_row(path, headers, next(cells), encoding=encoding)
-        raise InputError(f"{path}, row {row}: {error}") from None
-    return reduced | conventions if counts.total() > LONG_TABLE else None
+        raise _with_row(error, path, headers, chain(*counts), encoding) from None
+    return reduced if counts.total() > LONG_TABLE else None
 
 
 def with_table(
@@ -116,7 +123,14 @@ def with_table(
         return counted
     wanted = list(dict.fromkeys(header for names in headers.values() for header in names))
     cells = dict(zip(wanted, read_columns(path, wanted, limit=MOST_ROWS, encoding=encoding), strict=True))
-    return dict(typed) | {
+    inputs = dict(typed) | {
         name: _input(name, topic.inputs[name], {header: cells[header] for header in names})
         for name, names in headers.items()
     }
+    if labelled := [headers[name][0] for name in headers if isinstance(topic.inputs[name], kinds.Labels)]:
+        try:
+            pose(topic, inputs)  # only here is a stray label's row known
+        except StrayLabel as error:
+            labels = (cell for header in labelled for cell in cells[header])
+            raise _with_row(error, path, labelled, labels, encoding) from None
+    return inputs

@@ -11,7 +11,7 @@ from msgspec import Struct
 from byhand.errors import InputError, excerpt, unknown
 from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
-from byhand.inputs.values import spellings
+from byhand.inputs.values import StrayLabel, spellings
 from byhand.maths.numbers import as_decimal
 from byhand.trace.topic import Convention, Givens, Option, Pairs, Topic
 
@@ -136,7 +136,10 @@ def require_same_length(**lists: list[Data]) -> None:
 
 
 def tallied(topic: Topic, pairs: Iterable[tuple[tuple[Data, Data], int]], given: Givens) -> Givens:
-    """The givens, with the counts of (true, predicted) pairs standing in for two long lists of labels."""
+    """The givens, with the counts of (true, predicted) pairs standing in for two long lists of labels.
+
+    `given` holds the conventions too, as they may say how the counts are laid out.
+    """
     assert topic.tally
     counted = list(pairs)
     spelt = spellings(label for pair, _ in counted for label in pair)
@@ -149,9 +152,20 @@ def tallied(topic: Topic, pairs: Iterable[tuple[tuple[Data, Data], int]], given:
 def assemble(topic: Topic, given: Givens, conventions: dict[str, Option], setting: int = 0) -> Problem:
     """A problem from inputs that `read_inputs` has read: defaults are filled in, and the whole is checked."""
     given = _with_one_spelling(topic, dict(given))
+    try:
+        return Problem(topic, _completed(topic, given, conventions), conventions, setting)
+    except StrayLabel as error:
+        for name, data in given.items():
+            if isinstance(topic.inputs[name], kinds.Labels) and error.label in data:
+                raise error.at(f"{name}, item {data.index(error.label) + 1}") from None
+        raise
+
+
+def _completed(topic: Topic, given: Givens, conventions: dict[str, Option]) -> Givens:
     if topic.tally and len(given.get(PAIR[0], ())) > LONG_TABLE and PAIR[1] in given:
         require_same_length(**{name: given[name] for name in PAIR})
-        given = tallied(topic, Counter(zip(*(given[name] for name in PAIR), strict=True)).items(), given)
+        pairs = Counter(zip(*(given[name] for name in PAIR), strict=True))
+        given = tallied(topic, pairs.items(), given | conventions)
     missing = []
     for name, kind in topic.inputs.items():
         if name not in given:
@@ -163,7 +177,7 @@ def assemble(topic: Topic, given: Givens, conventions: dict[str, Option], settin
         raise InputError(f"{topic.id} also needs {', '.join(missing)}. See: byhand show {topic.id}")
     if topic.prepare:
         given = topic.prepare(given)
-    return Problem(topic, {name: given[name] for name in topic.inputs if name in given}, conventions, setting)
+    return {name: given[name] for name in topic.inputs if name in given}
 
 
 def pose(topic: Topic, raw: Mapping[str, object], setting: int = 0) -> Problem:
