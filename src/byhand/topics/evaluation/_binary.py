@@ -1,7 +1,7 @@
 """What the topics about two classes share: which class is positive, and the four counts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from byhand.author import (
     Count,
@@ -18,6 +18,7 @@ from byhand.author import (
     excerpt,
     require_same_length,
 )
+from byhand.topics.evaluation import _items
 
 COUNTS = ("tp", "fp", "fn", "tn")
 POSITIVE = Label("", "the positive class", optional=True)
@@ -39,26 +40,47 @@ SYMBOLS = {
 SETTINGS = (
     "A binary classifier gives {given}.",
     "A spam filter is tested on a batch of e-mails, with spam as the positive class. It gives {given}.",
-    "A screening test is compared with a confirmed diagnosis, with disease as the positive class. It gives {given}.",
-    "A sentiment model marks reviews as favourable (the positive class) or not. On a test set it gives {given}.",
+    "A screening test is compared with a confirmed diagnosis, with disease as the positive class. "
+    "It gives {given}.",
+    "A sentiment model marks reviews as favourable (the positive class) or not. "
+    "On a test set it gives {given}.",
     "A bank's fraud detector flags card payments, with fraud as the positive class. An audit gives {given}.",
 )
+# The positive and the negative label of each story. Every topic about two classes tells them in this order.
+_STORY_CLASSES: tuple[tuple[int | str, int | str], ...] = (
+    (1, 0),
+    ("spam", "ham"),
+    ("disease", "healthy"),
+    ("favourable", "critical"),
+    ("fraud", "genuine"),
+)
+COMPARE = "Compare each prediction with the true label, with {positive} as the positive class."
 
 _USUAL_PAIRS = (("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("positive", "negative"))
 _OUTCOMES = {(True, True): "tp", (False, True): "fp", (True, False): "fn", (False, False): "tn"}
 
 
-def positive_class(labels: Iterable[int | str], named: int | str | None) -> int | str:
+def _stray(frequency: Counter[int | str], named: int | str | None) -> StrayLabel:
+    """The error for the rarest label. It is never the one named positive, and in a tie not a usual one."""
+
+    def standing(label: int | str) -> tuple[bool, int, bool]:
+        word = str(label).casefold()
+        is_named = named is not None and word == str(named).casefold()
+        return is_named, frequency[label], any(word in pair for pair in _USUAL_PAIRS)
+
+    first, second, *_, stray = sorted(frequency, key=standing, reverse=True)
+    return StrayLabel(
+        f"{excerpt(stray)} is a third class besides {excerpt(first)} and {excerpt(second)}. "
+        "Correct it, or use multiclass-f1.",
+        stray,
+    )
+
+
+def positive_class(frequency: Counter[int | str], named: int | str | None) -> int | str:
     """The positive one of at most two classes. It is assumed only for pairs such as 0/1 and yes/no."""
-    frequency = Counter(labels)
     classes = {str(label).casefold(): label for label in frequency}
     if len(classes) > 2:
-        first, second, *_, stray = [label for label, _ in frequency.most_common()]
-        raise StrayLabel(
-            f"{excerpt(stray)} is a third class besides {excerpt(first)} and {excerpt(second)}. "
-            "Correct it, or use multiclass-f1.",
-            stray,
-        )
+        raise _stray(frequency, named)
     usual = [positive for positive, negative in _USUAL_PAIRS if classes.keys() <= {positive, negative}]
     wanted = usual[0] if named is None and usual else str(named).casefold()
     found = " and ".join(map(excerpt, classes.values()))
@@ -102,11 +124,8 @@ def prepare(given: Givens, needed: Sequence[str] = COUNTS) -> Givens:
     if any(name in given for name in COUNTS):
         raise InputError("Give either the counts or the labels, not both.")
     require_same_length(y_true=given["y_true"], y_pred=given["y_pred"])
-    try:
-        return given | {"positive": positive_class(given["y_true"] + given["y_pred"], given.get("positive"))}
-    except StrayLabel as error:
-        name = "y_true" if error.label in given["y_true"] else "y_pred"
-        raise InputError(f"{name}, item {given[name].index(error.label) + 1}: {error}") from None
+    frequency = Counter(given["y_true"] + given["y_pred"])
+    return given | {"positive": positive_class(frequency, given.get("positive"))}
 
 
 def prepare_without_tn(given: Givens) -> Givens:
@@ -118,8 +137,7 @@ def display(given: Givens) -> list[Exhibit]:
     """The two lists of labels, side by side."""
     if "y_true" not in given:
         return []
-    rows = [[item, *pair] for item, pair in enumerate(zip(given["y_true"], given["y_pred"], strict=True), 1)]
-    return [Exhibit(("y_true", "y_pred"), "", ("Item", "True", "Predicted"), rows)]
+    return [_items.exhibit(given, y_true="True", y_pred="Predicted")]
 
 
 def outcomes(y_true: Sequence[int | str], y_pred: Sequence[int | str], positive: int | str) -> list[str]:
@@ -130,33 +148,34 @@ def outcomes(y_true: Sequence[int | str], y_pred: Sequence[int | str], positive:
     ]
 
 
-def count_outcomes(work: Work, found: Sequence[str], positive: int | str) -> list[Expr]:
-    """Record the four counts."""
-    work.say(
-        "Compare each prediction with the true label, with {positive} as the positive class.",
-        positive=positive,
-    )
-    tp, fp, fn, tn = map(found.count, COUNTS)
-    swapped, inverted = "swapped false positives and false negatives", "took the other class as positive"
+def count_outcomes(work: Work, found: Sequence[str], *, symmetric: bool = False) -> list[Expr]:
+    """Record the four counts. For a `symmetric` measure, it is no slip to mix the two classes up."""
+    tp, fp, fn, tn = right = [found.count(name) for name in COUNTS]
+    mistaken = {
+        "swapped false positives and false negatives": (tp, fn, fp, tn),
+        "took the other class as positive": (tn, fn, fp, tp),
+        "counted every correct prediction as a true positive": (tp + tn, fp, fn, 0),
+    }
+    slips = {} if symmetric else mistaken
     return [
-        work.count("tp", "TP", tp, slips={inverted: tn}),
-        work.count("fp", "FP", fp, slips={swapped: fn, inverted: fn}),
-        work.count("fn", "FN", fn, slips={swapped: fp, inverted: fp}),
-        work.count("tn", "TN", tn, slips={inverted: tp}),
+        work.count(name, name.upper(), right[i], slips={slip: wrong[i] for slip, wrong in slips.items()})
+        for i, name in enumerate(COUNTS)
     ]
 
 
-def counts(work: Work, data: Givens) -> list[Expr]:
+def counts(work: Work, data: Givens, *, symmetric: bool = False) -> list[Expr]:
     """TP, FP, FN and TN: as given, or counted from the labels. TN is None if it is not known."""
     if data["y_true"] is None:
         return [data["tp"], data["fp"], data["fn"], data["tn"]]
     work.begin("Count the outcomes")
-    return count_outcomes(work, outcomes(data["y_true"], data["y_pred"], data["positive"]), data["positive"])
+    work.say(COMPARE, positive=data["positive"])
+    found = outcomes(data["y_true"], data["y_pred"], data["positive"])
+    return count_outcomes(work, found, symmetric=symmetric)
 
 
 def draw_counts(draw: Draw) -> Givens:
     """Four counts. At `easy`, the totals that one divides by are round."""
-    if "y_true" in draw.fixed or "y_pred" in draw.fixed:
+    if "y_true" in draw.fixed or "y_pred" in draw.fixed or "positive" in draw.fixed:
         return draw_labels(draw)
     if draw.difficulty == "easy":
         round_totals = (4, 5, 8, 10, 12, 15, 16, 20, 25)
@@ -178,19 +197,29 @@ def draw_counts(draw: Draw) -> Givens:
     }
 
 
+def draw_classes(draw: Draw) -> tuple[int | str, int | str]:
+    """The positive and the negative label, to suit the story or the labels that are fixed."""
+    known = [*draw.fixed.get("y_true", ()), *draw.fixed.get("y_pred", ())]
+    if not known and "positive" not in draw.fixed:
+        return _STORY_CLASSES[draw.setting]
+    positive = draw.fixed["positive"] if "positive" in draw.fixed else positive_class(Counter(known), None)
+    word = str(positive).casefold()
+    opposites = [pair[pair[0] == word] for pair in _USUAL_PAIRS if word in pair]
+    others = [label for label in known if str(label).casefold() != word]
+    return positive, [*others, *opposites, "other"][0]
+
+
 def draw_labels(draw: Draw) -> Givens:
     """Two lists of labels that mostly agree."""
     if any(name in draw.fixed for name in COUNTS):
         return {name: draw.integer(1, 30) for name in COUNTS}
-    known = draw.fixed.get("y_true") or draw.fixed.get("y_pred") or [draw.fixed.get("positive", 1)]
-    stories = ((1, 0), ("spam", "ham"), ("ill", "well"), ("good", "bad"), ("fraud", "genuine"))
-    classes = list(dict.fromkeys([*known, 0, 1]))[:2] if draw.setting == 0 else stories[draw.setting]
-    y_true = [
-        draw.choice(classes) for _ in range(draw.length("y_true", "y_pred", otherwise=draw.level(8, 12, 20)))
-    ]
-    y_pred = [label if draw.integer(0, 2) else classes[label == classes[0]] for label in y_true]
-    draw.require(len(y_true) < 8 or len(set(zip(y_true, y_pred, strict=True))) == 4)
-    return {"y_true": y_true, "y_pred": y_pred} | ({"positive": classes[0]} if draw.setting else {})
+    classes = draw_classes(draw)
+    positive = classes[0]
+    first, second = ("y_pred", "y_true") if "y_pred" in draw.fixed else ("y_true", "y_pred")
+    labels = draw.fixed.get(first) or [draw.choice(classes) for _ in range(draw.level(8, 12, 20))]
+    others = [label if draw.integer(0, 2) else classes[label == positive] for label in labels]
+    draw.require(first in draw.fixed or len(set(zip(labels, others, strict=True))) == 4)
+    return {first: labels, second: others, "positive": positive}
 
 
 def as_labels(given: Givens) -> str:
