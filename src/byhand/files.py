@@ -6,8 +6,9 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
@@ -50,6 +51,17 @@ def writing(path: str | Path) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """A zip archive of files by name. Its entries have a fixed date, so the bytes repeat."""
+    from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+    package = BytesIO()
+    with ZipFile(package, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return package.getvalue()
 
 
 def safe_name(text: str) -> str:
