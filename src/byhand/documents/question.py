@@ -127,7 +127,7 @@ def given(problem: Problem, style: Style) -> list[Block]:
     topic = problem.topic
     blocks: list[Block] = [Label("Given")]
     displayed: set[str] = set()
-    for exhibit in topic.display(problem.given) if topic.display else ():
+    for exhibit in topic.display(problem.given | problem.conventions) if topic.display else ():
         if isinstance(exhibit, Exhibit):
             displayed.update(exhibit.inputs)
             blocks.append(values.table(prose(exhibit.caption), exhibit.header, exhibit.rows, style))
