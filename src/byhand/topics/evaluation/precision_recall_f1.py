@@ -80,11 +80,13 @@ TOPIC = Topic(
     task="evaluate a classifier",
     explanation="""
         A classifier can be wrong in two ways: it can raise a false alarm, or it can miss a real case.
-        **Precision** is the share of its alarms that were real. **Recall** is the share of the real cases that it
-        caught. **F1** joins the two in one number, and **accuracy** is the share of all predictions that were right.
+        **Precision** is the share of its alarms that were real. **Recall** is the share of the real cases
+        that it caught. **F1** joins the two in one number, and **accuracy** is the share of all predictions
+        that were right.
 
-        Precision and recall pull against each other: flag more items, and recall rises while precision tends to
-        fall. F1 is their harmonic mean, which stays close to the smaller of the two, so it is high only if both are.
+        Precision and recall pull against each other: flag more items, and recall rises while precision
+        tends to fall. F1 is their harmonic mean, which stays close to the smaller of the two, so it is high
+        only if both are.
     """,
     formulas=[
         r"P=\frac{TP}{TP+FP},\quad R=\frac{TP}{TP+FN}",
@@ -92,8 +94,8 @@ TOPIC = Topic(
         Only("f1_from", "pr", r"F_1=\frac{2PR}{P+R},\quad A=\frac{TP+TN}{TP+FP+FN+TN}"),
     ],
     symbols=_binary.SYMBOLS | {"P,R,A": "precision, recall and accuracy"},
-    why="Precision divides by everything predicted positive, recall by everything that is positive, and accuracy "
-    "by all the items.",
+    why="Precision divides by everything predicted positive, recall by everything that is positive, and "
+    "accuracy by all the items.",
     inputs=_binary.INPUTS,
     conventions={
         "f1_from": Convention(
@@ -104,8 +106,8 @@ TOPIC = Topic(
     answers={"precision": "precision", "recall": "recall", "f1": "F1", "accuracy": "accuracy"},
     settings=_binary.SETTINGS,
     notes=[
-        r"The two forms of F1, $\frac{2PR}{P+R}$ and $\frac{2TP}{2TP+FP+FN}$, are equal. If you use the first, "
-        "keep $P$ and $R$ unrounded: four-place values can change the last digit of F1.",
+        r"The two forms of F1, $\frac{2PR}{P+R}$ and $\frac{2TP}{2TP+FP+FN}$, are equal. If you use the "
+        "first, keep $P$ and $R$ unrounded: four-place values can change the last digit of F1.",
         "Precision, recall and F1 never use TN, so they suit tasks where negatives are plentiful and easy.",
     ],
     prerequisites=["confusion-matrix"],

@@ -1,0 +1,148 @@
+"""What the topics about any number of classes share: a square matrix of counts, given or counted."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from byhand.author import (
+    Draw,
+    Exhibit,
+    Expr,
+    Givens,
+    InputError,
+    Labels,
+    Matrix,
+    Pairs,
+    StrayLabel,
+    Work,
+    excerpt,
+    require_same_length,
+    sub,
+)
+
+MOST_CLASSES = 100
+LABELS = Labels("", "the classes; in the order of the matrix", optional=True, longest=MOST_CLASSES)
+
+_NOT_BOTH = "Give either the matrix or the labels y_true and y_pred, not both."
+
+
+def matrix_input(about: str) -> Matrix:
+    """The input for a square matrix of counts."""
+    return Matrix(
+        "n", about, optional=True, whole=True, minimum=0, longest=MOST_CLASSES, most_rows=MOST_CLASSES
+    )
+
+
+def _classes(pairs: Pairs, named: list[int | str] | None) -> list[int | str]:
+    """The classes as they were named, or else in order."""
+    found = list(dict.fromkeys(label for pair in pairs for label in pair))
+    if named is None:
+        if len(found) > MOST_CLASSES:
+            raise InputError(
+                f"There are {len(found):,} classes, and the limit is {MOST_CLASSES}. "
+                "Are these labels, or scores or ids?"
+            )
+        return sorted(found, key=lambda label: label.casefold() if isinstance(label, str) else label)
+    known = {str(label).casefold() for label in named}
+    if (stray := next((label for label in found if str(label).casefold() not in known), None)) is not None:
+        raise StrayLabel(
+            f"{excerpt(stray)} is not among the classes in labels. Correct it, or add it.", stray
+        )
+    return named
+
+
+def _counted(pairs: Pairs, classes: Sequence[int | str], *, transposed: bool) -> list[list[int]]:
+    place = {str(label).casefold(): index for index, label in enumerate(classes)}
+    cells = [[0] * len(classes) for _ in classes]
+    for pair, count in pairs.items():
+        row, column = (place[str(label).casefold()] for label in (pair[::-1] if transposed else pair))
+        cells[row][column] += count
+    return cells
+
+
+def tally(pairs: Pairs, given: Givens) -> Givens:
+    """The matrix, for a table of labels that is too long to show."""
+    if "matrix" in given:
+        raise InputError(_NOT_BOTH)
+    classes = _classes(pairs, given.get("labels"))
+    matrix = _counted(pairs, classes, transposed=given.get("rows") == "predicted")
+    return given | {"matrix": matrix, "labels": classes}
+
+
+def prepare(given: Givens) -> Givens:
+    """Check that there is a square matrix or two lists of labels, and that the classes fit."""
+    named = given.get("labels")
+    if named and len(set(named)) < len(named):
+        raise InputError(f"labels: {excerpt(Counter(named).most_common(1)[0][0])} stands twice.")
+    if "matrix" not in given:
+        if "y_true" not in given or "y_pred" not in given:
+            raise InputError("Give both y_true and y_pred, or a matrix of counts.")
+        require_same_length(y_true=given["y_true"], y_pred=given["y_pred"])
+        _classes(Counter(zip(given["y_true"], given["y_pred"], strict=True)), named)
+        return given
+    if "y_true" in given or "y_pred" in given:
+        raise InputError(_NOT_BOTH)
+    rows, columns = len(given["matrix"]), len(given["matrix"][0])
+    if rows != columns:
+        raise InputError(
+            f"matrix is {rows} by {columns}, but it must be square: a row and a column for each class. "
+            "Type it as 5,1;2,7."
+        )
+    if named and len(named) != rows:
+        raise InputError(f"The matrix has {rows} classes, but labels names {len(named)}.")
+    if not any(map(any, given["matrix"])):
+        raise InputError("All the counts are 0, so there are no examples to evaluate.")
+    return given
+
+
+def _names(labels: list[int | str] | None, size: int) -> list[int | str]:
+    return labels or [*range(1, size + 1)]
+
+
+def exhibit(given: Givens, corner: str) -> Exhibit:
+    """The matrix that is given, with the classes along both edges."""
+    names = [str(name) for name in _names(given.get("labels"), len(given["matrix"]))]
+    rows = [[name, *row] for name, row in zip(names, given["matrix"], strict=True)]
+    return Exhibit(("matrix", "labels"), "", [corner, *names], rows)
+
+
+def cells(
+    work: Work, data: Givens, corner: str, *, transposed: bool = False
+) -> tuple[list[int | str], list[list[Expr]]]:
+    """The classes and the matrix: as given, or counted from the labels."""
+    if data["matrix"] is not None:
+        return _names(data["labels"], len(data["matrix"])), data["matrix"]
+    pairs = Counter(zip(data["y_true"], data["y_pred"], strict=True))
+    classes = _classes(pairs, data["labels"])
+    work.begin("Count each pair of labels")
+    matrix = [
+        [work.count(f"cell[{i},{j}]", sub("n", i, j), count) for j, count in enumerate(row, 1)]
+        for i, row in enumerate(_counted(pairs, classes, transposed=transposed), 1)
+    ]
+    rows = [[str(name), *row] for name, row in zip(classes, matrix, strict=True)]
+    work.table("", [corner, *map(str, classes)], rows)
+    return classes, matrix
+
+
+def draw_givens(draw: Draw, names: Sequence[str], size: int, agreeing: range, differing: range) -> Givens:
+    """A matrix with counts in these ranges on and off its diagonal, or the list that a fixed one lacks."""
+    for name, other in (("y_true", "y_pred"), ("y_pred", "y_true")):
+        if labels := draw.fixed.get(name):
+            classes = draw.fixed.get("labels") or list(dict.fromkeys(labels))
+            return {other: [label if draw.integer(0, 1) else draw.choice(classes) for label in labels]}
+    size = draw.length("matrix", "labels", otherwise=size)
+    matrix = [[draw.choice(agreeing if i == j else differing) for j in range(size)] for i in range(size)]
+    return {"matrix": matrix} | ({"labels": names[:size]} if size <= len(names) else {})
+
+
+def as_labels(given: Givens) -> str:
+    """Code that leaves `classes`, and `first`, `second` and `weights` for scikit-learn."""
+    if given["matrix"] is None:
+        classes = _classes(Counter(zip(given["y_true"], given["y_pred"], strict=True)), given["labels"])
+        return f"classes = {classes!r}\nfirst, second, weights = y_true, y_pred, None\n"
+    axes = "second, first" if given.get("rows") == "predicted" else "first, second"
+    return (
+        f"classes = {_names(given['labels'], len(given['matrix']))!r}\n"
+        "# One item for each cell of the matrix, weighted by its count.\n"
+        f"{axes} = zip(*[(row, column) for row in classes for column in classes])\n"
+        "weights = [count for row in matrix for count in row]\n"
+    )
