@@ -80,7 +80,7 @@ def _from_first_fault(posed: Posed, outcomes: dict[str, Outcome]) -> list[Block]
     order = in_working_order(posed.trace, posed.parts)
     index, part = next((i, part) for i, part in enumerate(order) if outcomes[part.name].result != "right")
     outcome, steps = outcomes[part.name], posed.trace.work.steps
-    slip_step = _where_made(posed, outcome.slip) if outcome.slip else None
+    slip_step = _where_made(posed, outcome.slip) if outcome.slip and not outcome.other_slips else None
     # With no slip to go by, the fault lies anywhere after the last right answer.
     keys = [step.key for step in steps]
     last_right = order[index - 1].quantity.key if index else ""

@@ -27,20 +27,22 @@ _VERDICTS = {
 class Outcome(Struct, frozen=True):
     """What became of the answer to one part. One that `follows` is right given the student's earlier answers.
 
-    `slip` names the mistake that gives a wrong answer, and `reason` says why one is unreadable.
+    `slip` names the mistake that gives a wrong answer, and `other_slips` those that would explain it as well.
+    `reason` says why an answer is unreadable.
     """
 
     part: str
     typed: str
     result: Result
     slip: str | None = None
+    other_slips: tuple[str, ...] = ()
     reason: str | None = None
 
     @property
     def comment(self) -> Prose:
         """What the student is told."""
         verdict = Strong(_VERDICTS[self.result])
-        return (verdict, f" You {self.slip}.") if self.slip else (verdict,)
+        return (verdict, f" You {', or '.join((self.slip, *self.other_slips))}.") if self.slip else (verdict,)
 
 
 def judge(trace: Trace, parts: Sequence[Part], typed: Sequence[str], places: int) -> list[Outcome]:
@@ -52,7 +54,7 @@ def judge(trace: Trace, parts: Sequence[Part], typed: Sequence[str], places: int
             if is_blank(text, part.label):
                 outcomes[part.name] = Outcome(part.name, text, "blank")
                 continue
-            answer = answers[part.name] = read_answer(text, part)
+            answer = answers[part.name] = read_answer(text, trace, part)
             outcomes[part.name] = Outcome(
                 part.name, text, "right" if target(part, places).accepts(answer) else "wrong"
             )
@@ -87,7 +89,7 @@ class _Script:
             part.quantity.key: answers[part.name] for part in order if answers[part.name] is not None
         }
         self._exact = dict(self._typed)
-        self._earlier: list[Answer] = []
+        self._earlier: list[Part] = []
         self._unexplained: list[Part] = []
         self._has_erred = False
         self._workings: dict[object, dict[str, Step]] = {}
@@ -97,7 +99,7 @@ class _Script:
         outcome, exact = self._verdict(rule, answer, typed)
         if exact is not None:
             self._exact[part.quantity.key] = exact
-        self._earlier.append(answer)
+        self._earlier.append(part)
         self._has_erred |= outcome.result == "wrong"
         if outcome.result == "wrong" and not outcome.slip:
             self._unexplained.append(part)
@@ -115,9 +117,11 @@ class _Script:
         for other in followed:
             if not self._is_trivial(part, other, answer):
                 return Outcome(part.name, typed, "follows" if self._has_erred else "right"), other.value
-        if slips := [name for name, gives in rule.slips.items() if gives.accepts(answer)]:
-            slip = max(slips, key=self._explains)
-            return Outcome(part.name, typed, "wrong", slip), rule.slips[slip].value
+        if fits := {
+            name: self._explains(name) for name, gives in rule.slips.items() if gives.accepts(answer)
+        }:
+            slip, *others = (name for name, fit in fits.items() if fit == max(fits.values()))
+            return Outcome(part.name, typed, "wrong", slip, tuple(others)), rule.slips[slip].value
         for slip in rule.slips if self._earlier and not followed else ():
             made = self._reworked(part, self._problem, self._typed, slip)
             if (
@@ -161,7 +165,8 @@ class _Script:
             return True
         if part.label is not None:
             return False
-        if answer == 0 and any(earlier in (0, 1) for earlier in self._earlier):
+        numbers = ((self._answers[other.name], other.value) for other in self._earlier if other.label is None)
+        if answer == 0 and any(given in (0, 1) and given != right for given, right in numbers):
             return True
         repeated = [other for other in self._unexplained if self._answers[other.name] == answer]
-        return any(other.value != part.value for other in repeated)
+        return any(answer == 1 or other.value != part.value for other in repeated)

@@ -1,14 +1,14 @@
 """Answers as students write them and spreadsheets save them. What cannot be read raises `InputError`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from byhand.errors import InputError, excerpt
 from byhand.inputs.tables import looks_like_date
 from byhand.inputs.values import Label, identity, read_label, read_number
 from byhand.maths.numbers import Value, from_decimal, rounded
 from byhand.trace.grading import Answer
-from byhand.trace.run import Part
+from byhand.trace.run import Part, Trace
 from byhand.trace.steps import Step
 
 LONGEST_ANSWER = 1000
@@ -25,7 +25,7 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, ])\d{3}(?:\1\d{3})*(?:\.\d+)?")
 _DATE_SERIALS = range(40_000, 55_000)  # the days from 2009 to 2050, as a spreadsheet counts them
 _SHORTENED = re.compile(r"-?\d[.,]\d\dE[+-]\d\d")  # how a spreadsheet shows, and so saves, a tiny number
 _BRACKETS = re.compile(r"[\[\](){}]")
-_LIST_SEPARATORS = (r"\s*;\s*", r"[,;]?\s+|;", r"\s*[,;]\s*", r"[\s,;]+")
+_LIST_SEPARATORS = (r"\s*;\s*", r"[,;]?\s+|;", r"\s*[,;]\s*", r"[\s,;]+", r"[\s,;+]+")
 
 
 def is_blank(typed: str, label: Label | None = None) -> bool:
@@ -33,17 +33,16 @@ def is_blank(typed: str, label: Label | None = None) -> bool:
     return typed.strip() in ("", *_DASHES) and typed.strip() != label
 
 
-def read_answer(typed: str, part: Part) -> Answer:
+def read_answer(typed: str, trace: Trace, part: Part) -> Answer:
     """A label, a number, or None for `undefined`, as the part calls for."""
     if len(typed) > LONGEST_ANSWER:
         raise InputError(f"{excerpt(typed)} is too long for an answer.")
     text = " ".join(typed.split())
     if part.label is not None:
-        return _label(text, part)
+        return _label(text, part.label, _choices(trace, part))
     if text.casefold() in _UNDEFINED:
         return None
-    if looks_like_date(text):
-        raise InputError(f"{excerpt(text)} is a date, which a spreadsheet may have made of a fraction.")
+    _refuse_date(text)
     number = _number(text.translate(_PLAIN).lstrip("=≈~' "), part.value or 0)
     if isinstance(number, int) and number in _DATE_SERIALS and abs(part.value or 0) < 1000:
         raise InputError(f"{excerpt(text)} may be a date, as a spreadsheet counts one, made of a fraction.")
@@ -66,21 +65,29 @@ def may_be_shortened(typed: str, answer: Value, right: Value) -> bool:
     return bool(_SHORTENED.fullmatch(typed.strip()) and answer == from_decimal(rounded(right, 3)))
 
 
-def _label(text: str, part: Part) -> Label:
+def _label(text: str, right: Label, choices: Collection[Label]) -> Label:
     """The label as the problem spells it."""
-    assert isinstance(part.quantity, Step) and part.label is not None
-    known = [part.label, *(part.quantity.candidates or ())]
     label = read_label(text)
-    for spelling in (label, text.strip("\"'“”‘’")):
-        for candidate in known:
-            if identity(candidate) == identity(spelling):
-                return candidate
-    if looks_like_date(text):
-        raise InputError(f"{excerpt(text)} is a date, which a spreadsheet may have made of a label.")
-    if part.quantity.candidates:
-        choices = ", ".join(map(str, list(part.quantity.candidates)[:10]))
-        raise InputError(f"{excerpt(text)} is not among the possible answers ({choices}).")
+    known = {identity(choice): choice for choice in (*choices, right)}
+    for spelling in (text, label, text.strip("\"'“”‘’")):
+        if identity(spelling) in known:
+            return known[identity(spelling)]
+    if choices:
+        listed = ", ".join(map(str, list(choices)[:10]))
+        raise InputError(f"{excerpt(text)} is not among the possible answers ({listed}).")
+    _refuse_date(text)
     return label
+
+
+def _choices(trace: Trace, part: Part) -> Collection[Label]:
+    """What a label was chosen from, at its own step or at the one that it was read off. There may be none."""
+    steps = (step for step in (part.quantity, *reversed(trace.work.steps)) if isinstance(step, Step))
+    return next((step.candidates for step in steps if step.candidates and step.label == part.label), ())
+
+
+def _refuse_date(text: str) -> None:
+    if looks_like_date(text):
+        raise InputError(f"{excerpt(text)} is a date, which a spreadsheet may have made of a fraction.")
 
 
 def read_items(typed: object, count: int) -> list[str]:

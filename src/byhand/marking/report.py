@@ -46,7 +46,7 @@ def report(record: Record, marked: Sequence[MarkedPaper], notices: Sequence[str]
     title = f"Class report: {record.title}"
     sat = [paper for paper in marked if not paper.is_blank]
     blocks: list[Block] = [Heading(1, (title,)), _summary(sat)]
-    sections = {
+    sections: dict[str, list[Block]] = {
         "To check": [Bullets(tuple((notice,) for notice in notices))] if notices else [],
         "Spread of marks": _spread(sat),
         "Success by part": _success(sat),
@@ -54,8 +54,7 @@ def report(record: Record, marked: Sequence[MarkedPaper], notices: Sequence[str]
         "Answers left for you to mark": _unreadable(sat),
     }
     for heading, section in sections.items():
-        if section:
-            blocks += (Heading(2, (heading,)), *section)
+        blocks += [Heading(2, (heading,)), *section] if section else []
     return Document(title, tuple(blocks))
 
 
