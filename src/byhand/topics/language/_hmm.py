@@ -52,7 +52,6 @@ SYMBOLS = {
     "b_j(o)": "the probability that state $j$ emits the symbol $o$",
 }
 RULES = ["Transitions run from a row's state to a column's, and there is no end state."]
-TRANSPOSED = "read the transition table the wrong way round, from column to row"
 
 _STORIES = {  # with their states and symbols
     "A hidden Markov model has the probabilities below, and emits the observations given.": (
@@ -99,7 +98,7 @@ class Model(NamedTuple):
         return len(self.states) * len(self.observations) <= SMALL_TRELLIS
 
 
-def model(given: Givens) -> Model:
+def model(work: Work, given: Givens) -> Model:
     """The givens, with the names of states and symbols in their subscripts."""
     states, observations = given["states"], given["observations"]
     start = [renamed(p, sub(r"\pi", state)) for p, state in zip(given["start"], states, strict=True)]
@@ -107,6 +106,8 @@ def model(given: Givens) -> Model:
         [renamed(p, sub("a", source, target)) for p, target in zip(row, states, strict=True)]
         for row, source in zip(given["transition"], states, strict=True)
     ]
+    if len(observations) > 1 and work.slip("read the transition table from column to row"):
+        a = [list(column) for column in zip(*a, strict=True)]
     b = [
         [
             renamed(row[given["symbols"].index(seen)], f"{sub('b', state)}({literal(str(seen))})")

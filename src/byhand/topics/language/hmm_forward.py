@@ -2,22 +2,19 @@
 
 from typing import Any
 
-from byhand.author import Answers, Library, Topic, Work, dot, folded, maximum, total
+from byhand.author import Answers, Library, Topic, Work, folded, maximum, total
 from byhand.topics.language import _hmm
 
 
 def solve(work: Work, **given: Any) -> Answers:
-    hmm = _hmm.model(given)
+    hmm = _hmm.model(work, given)
     trellis = [_hmm.first_column(work, hmm, r"\alpha")]
     for t, (seen, emissions) in enumerate(zip(hmm.observations[1:], hmm.b[1:], strict=True), 2):
         work.begin(f"Time {t}: add the ways into each state, then emit “{seen}”")
         before, column = trellis[-1], []
         for j, (state, b) in enumerate(zip(hmm.states, emissions, strict=True)):
             ways = [alpha * row[j] for alpha, row in zip(before, hmm.a, strict=True)]
-            slips = {
-                "took the largest way in, as Viterbi does, instead of the sum": maximum(ways) * b,
-                _hmm.TRANSPOSED: dot(before, hmm.a[j]) * b,
-            }
+            slips = {"took the largest way in, as Viterbi does, instead of the sum": maximum(ways) * b}
             key, symbol, arriving = f"alpha[{t},{j + 1}]", _hmm.cell(r"\alpha", t, state), total(ways)
             column.append(
                 work.step(

@@ -38,9 +38,7 @@ def extend(work: Work, hmm: _hmm.Model, t: int, before: list[Expr]) -> tuple[lis
 
 
 def solve(work: Work, **given: Any) -> Answers:
-    hmm = _hmm.model(given)
-    if len(hmm.observations) > 1 and work.slip(_hmm.TRANSPOSED):
-        hmm = hmm._replace(a=[list(column) for column in zip(*hmm.a, strict=True)])
+    hmm = _hmm.model(work, given)
     trellis, back, last = [_hmm.first_column(work, hmm, "v")], {}, len(hmm.observations)
     for t in range(2, last + 1):
         column, back[t] = extend(work, hmm, t, trellis[-1])
@@ -49,6 +47,8 @@ def solve(work: Work, **given: Any) -> Answers:
         raise InputError("No sequence of states can emit these observations: every path has probability 0.")
 
     work.begin("Choose the best last state")
+    if not hmm.is_small:
+        work.say("The other cells are filled in the same way. The whole trellis stands in the last step.")
     ends: dict[Any, Expr] = dict(zip(hmm.states, trellis[-1], strict=True))
     path = [work.choose("last_state", sub("q", last), maximum, ends)]
     places, followed = [position("state", path[0].label, hmm.states)], [path[0]]

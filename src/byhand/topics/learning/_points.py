@@ -7,8 +7,6 @@ from byhand.author import Draw, Expr, Plot, Series, as_float, renamed, sub, tota
 
 Point: TypeAlias = list[Expr]
 
-MOST_COORDINATES = 50
-
 
 def axes(point: Sequence[object]) -> list[Any]:
     """What the coordinates are called: x, y and z while those last, and otherwise 1, 2, 3 and so on."""

@@ -59,9 +59,8 @@ def assign(work: Work, round_: int, points: list[Point], centres: list[Point]) -
 
 def move(work: Work, round_: int, j: int, centre: Point, members: list[Point], everyone: int) -> Point:
     if not members:
-        work.avoid(True)
         work.say("No point chose centre {j}, so it stays where it is.", j=j)
-    moved: Point = []
+    shown, moved = round_ <= WRITTEN_OUT and j <= 3 and len(centre) <= 3, []
     for axis, old, *values in zip(_points.axes(centre), centre, *members, strict=True):
         slips = {
             "counted the old centre in the mean": mean([*values, old]),
@@ -69,11 +68,7 @@ def move(work: Work, round_: int, j: int, centre: Point, members: list[Point], e
             "added the coordinates but did not divide": total(values),
         }
         key, symbol = f"centre[{round_},{j},{axis}]", _points.coordinate(sub("c", j), axis)
-        shown = round_ <= WRITTEN_OUT and j <= 3 and len(moved) < 3
-        if values:
-            moved.append(work.step(key, symbol, mean(values), slips=slips, spotlight=shown))
-        else:
-            moved.append(work.step(key, symbol, old))
+        moved.append(work.step(key, symbol, mean(values) if values else old, slips=slips, spotlight=shown))
     return moved
 
 
@@ -85,7 +80,7 @@ def solve(work: Work, points: list[Point], centres: list[Point], iterations: int
         before, labels = labels, [cluster.label for cluster in clusters]
         if labels == before:
             work.say("No point has changed cluster, so the centres stay where they are and k-means stops.")
-            work.avoid(round_ == 2)
+            work.avoid(round_ == 2)  # this paper would be shorter than the others
             break
         work.begin(f"Iteration {round_}: move each centre to the mean of its points")
         centres = [
@@ -96,7 +91,7 @@ def solve(work: Work, points: list[Point], centres: list[Point], iterations: int
         if round_ == iterations:
             work.say("That was the last iteration asked for.")
             break
-    work.avoid(any(labels.count(label) == 1 for label in set(labels)))
+    work.avoid(any(labels.count(j) < 2 for j in range(1, len(centres) + 1)))
     if len(points[0]) == 2:
         work.figure(lambda: scatter(points, centres, clusters))
     return {"centres": centres, "assignments": clusters}
@@ -174,10 +169,8 @@ TOPIC = Topic(
     },
     why="The nearest centre also has the least squared distance, so no square roots are needed.",
     inputs={
-        "points": Matrix("p", "the points; one a row", most_rows=500, longest=_points.MOST_COORDINATES),
-        "centres": Matrix(
-            "c", "the starting centres; one a row", most_rows=30, longest=_points.MOST_COORDINATES
-        ),
+        "points": Matrix("p", "the points; one a row", most_rows=500, longest=20),
+        "centres": Matrix("c", "the starting centres; one a row", most_rows=30, longest=20),
         "iterations": Size(
             "", "the limit on iterations; by default, until stable", optional=True, maximum=1000
         ),

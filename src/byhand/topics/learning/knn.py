@@ -57,8 +57,11 @@ def is_tied(gaps: list[list[Any]], k: int, distance: str) -> bool:
     return k < len(sizes) and bool(sizes[k - 1] == sizes[k])
 
 
-def voters(work: Work, gaps: list[list[Any]], labels: list[str], k: int, distance: str) -> list[int]:
-    """The k nearest points, or those that a slip takes for them."""
+def wrong_voters(gaps: list[list[Any]], labels: list[str], k: int, distance: str) -> dict[str, list[int]]:
+    """The slips that change the prediction, each with the points that it lets vote.
+
+    The others are not offered: were every slip bound to matter, the nearest point's class could never win.
+    """
 
     def winner(places: list[int]) -> str:
         votes = Counter(labels[i] for i in places)
@@ -71,10 +74,8 @@ def voters(work: Work, gaps: list[list[Any]], labels: list[str], k: int, distanc
         "added the differences with their signs": ranked(gaps, lambda gaps: abs(sum(gaps)))[:k],
         "took the furthest points instead of the nearest": order[-k:],
     }
-    # Were every slip bound to matter, the answer could never be the nearest point's class.
-    telling = {name: places for name, places in mistaken.items() if winner(places) != winner(order[:k])}
-    work.avoid(len(telling) < 2)
-    return next((places for name, places in telling.items() if work.slip(name)), order[:k])
+    right = winner(order[:k])
+    return {name: places for name, places in mistaken.items() if winner(places) != right}
 
 
 def solve(work: Work, points: list[Point], labels: list[str], query: Point, k: int, distance: str) -> Answers:
@@ -90,8 +91,9 @@ def solve(work: Work, points: list[Point], labels: list[str], query: Point, k: i
             length, via = total(parts), total(map(folded, parts))
         distances.append(work.step(f"d[{i}]", sub("d", i), length, via=via))
     gaps = differences(list(map(_points.values, points)), _points.values(query))
-    rank = {i: place for place, i in enumerate(ranked(gaps, ORDERS[distance]), 1)}
-    nearest = voters(work, gaps, labels, k, distance)
+    order, slips = ranked(gaps, ORDERS[distance]), wrong_voters(gaps, labels, k, distance)
+    nearest = next((voters for name, voters in slips.items() if work.slip(name)), order[:k])
+    rank = {i: place for place, i in enumerate(order, 1)}
     rows = [[i + 1, tuple(point), labels[i], distances[i], rank[i]] for i, point in enumerate(points)]
     header = ["Point", "Position", "Class", Math("d_i"), "Rank"]
     work.table("", header, rows, [(i, column) for i in nearest for column in (2, 4)])
@@ -107,7 +109,7 @@ def solve(work: Work, points: list[Point], labels: list[str], query: Point, k: i
         for c, label in enumerate(sorted(set(labels)), 1)
     }
     prediction = work.choose("prediction", r"\hat{y}", maximum, votes)
-    work.avoid(prediction.step.tied or (k > 1 and len(tally) == 1))
+    work.avoid(prediction.step.tied or len(slips) < 2)
     if labels[nearest[0]] != prediction.label:
         work.note(
             "With $k=1$ the prediction would be {label}, so $k$ matters here.", label=labels[nearest[0]]
@@ -161,7 +163,10 @@ def draw(draw: Draw) -> Givens:
     bands[i], bands[j] = bands[j], bands[i]
     classes = draw.shuffled(classes)
     labels = [classes[bands.index(place) * len(classes) // size] for place in range(size)]
-    query = [draw.integer(int(min(values)), int(max(values))) for values in zip(*points, strict=True)]
+    for _ in range(8):  # a query is quicker to try here than by solving
+        query = [draw.integer(int(min(values)), int(max(values))) for values in zip(*points, strict=True)]
+        if len(wrong_voters(differences(points, query), labels, k, draw.fixed["distance"])) >= 2:
+            break
     draw.require("points" in draw.fixed or query not in points)
     return {"points": points, "labels": labels, "query": query, "k": min(k, size)}
 
@@ -208,9 +213,9 @@ TOPIC = Topic(
     },
     why="Points that lie close together tend to share a class.",
     inputs={
-        "points": Matrix("p", "the points; one a row", most_rows=2000, longest=_points.MOST_COORDINATES),
+        "points": Matrix("p", "the points; one a row", most_rows=2000, longest=50),
         "labels": Labels("", "the classes; one a point"),
-        "query": Vector("q", "the query", longest=_points.MOST_COORDINATES),
+        "query": Vector("q", "the query", longest=50),
         "k": Size("k", "the number of neighbours", maximum=2000),
     },
     conventions={
