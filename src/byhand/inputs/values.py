@@ -158,13 +158,15 @@ def _unquoted(item: str) -> str:
 
 
 def read_mapping(raw: object) -> dict[str, object]:
-    """Names with their values, from a mapping, from JSON, or typed as `hug:10,pug:5`."""
+    """Names with their values, from a mapping, from pairs, from JSON, or typed as `hug:10,pug:5`."""
     if isinstance(raw, str):
         if isinstance(decoded := _from_json(raw.strip()), dict):
             return read_mapping(decoded)
         pairs = [(name, value) for name, _, value in (str(item).rpartition(":") for item in read_list(raw))]
     elif hasattr(raw, "items"):
         pairs = list(raw.items())
+    elif isinstance(raw, list) and all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in raw):
+        pairs = raw
     else:
         raise InputError('names with values are needed here, as in {"name": value}.')
     mapping: dict[str, object] = {}

@@ -14,6 +14,7 @@ from byhand.trace.problem import LONG_TABLE, PAIR, input_name, pose, read_inputs
 from byhand.trace.topic import Topic
 
 MOST_ROWS = 2000
+_OF_SEVERAL_COLUMNS = (kinds.Matrix, kinds.Columns, kinds.WordCounts)
 
 
 def examples_in(path: str | Path, topic: Topic, encoding: str | None) -> list[dict[str, object]]:
@@ -39,16 +40,16 @@ def _headers(
     named = {input_name(topic, name): header for name, header in columns.items()}
     if conflict := next((name for name in named if name in typed or name not in topic.inputs), None):
         raise InputError(f"{conflict} cannot come from a column: it is given already, or is a convention.")
-    present = read_headers(path, [*named.values(), *topic.inputs], encoding=encoding)
+    several = [name for name in named if isinstance(topic.inputs[name], _OF_SEVERAL_COLUMNS)]
+    split = {name: [header.strip() for header in named[name].split(",")] for name in several}
+    hints = [hint for name, header in named.items() for hint in split.get(name, [header])]
+    present = read_headers(path, [*hints, *topic.inputs], encoding=encoding)
     keys = set(map(header_key, present))
     headers = {}
     for name, kind in topic.inputs.items():
         if name in named:
-            several = isinstance(kind, kinds.Matrix | kinds.Columns | kinds.WordCounts)
-            is_list = several and header_key(named[name]) not in keys
-            headers[name] = (
-                [header.strip() for header in named[name].split(",")] if is_list else [named[name]]
-            )
+            is_list = name in split and header_key(named[name]) not in keys
+            headers[name] = split[name] if is_list else [named[name]]
         elif name not in typed and isinstance(kind, kinds.Columns):
             headers[name] = present
         elif name not in typed and header_key(name) in keys:
@@ -74,7 +75,7 @@ def _input(name: str, kind: kinds.Input, columns: dict[str, list[str]]) -> objec
     if isinstance(kind, kinds.WordCounts):
         if len(columns) != 2:
             raise InputError(f"{name} takes two columns, as in: --column {name}=word,count")
-        return ",".join(map(":".join, zip(*columns.values(), strict=True)))
+        return list(zip(*columns.values(), strict=True))
     if isinstance(kind, kinds.Number):
         columns = {header: with_decimal_points(cells, header) for header, cells in columns.items()}
     if isinstance(kind, kinds.Matrix):
