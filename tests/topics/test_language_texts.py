@@ -157,6 +157,13 @@ def test_a_tie_between_classes_is_shown():
     assert "tie between x and y" in written("naive-bayes", **inputs)
 
 
+def test_words_and_counts_from_a_table(tmp_path):
+    path = tmp_path / "words.csv"
+    path.write_text('word,count\nhug,2\n"a,;",3\n', encoding="utf-8")
+    example = byhand.solve("bpe", data=path, columns={"words": "word,count"}, merges=2)
+    assert example.answers["merges"].value == [["a", ","], ["a,", ";"]]
+
+
 def test_bpe_merges_from_the_left_and_stops_when_no_pair_is_left():
     assert answers("bpe", words={"aaa": 1}, merges=9) == {"merges": [["a", "a"], ["aa", "a"]]}
     assert answers("bpe", words={"a": 1}, merges=1, end_marker="</w>") == {"merges": [["a", "</w>"]]}
@@ -180,6 +187,7 @@ def test_bpe_merges_from_the_left_and_stops_when_no_pair_is_left():
         ("tf-idf", {"documents": ["a", ""]}, "text 2: the text is empty"),
         ("bpe", {"words": {"ab": 1}, "merges": 10**9}, "at most"),
         ("bpe", {"words": {"a": 1}, "merges": 1}, "no pair"),
+        ("bpe", {"words": {f"{n:099}": 1 for n in range(100)}, "merges": 1}, "limit is 5,000"),
     ],
 )
 def test_refusals_name_their_cause(topic, inputs, cause):

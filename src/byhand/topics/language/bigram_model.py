@@ -106,7 +106,7 @@ def _corpus(draw: Draw) -> list[list[str]]:
     verbs, adjectives, nouns = draw.choice(_SCENES)
     pattern = [_SUBJECTS, verbs, *draw.level([nouns], [adjectives, nouns], [adjectives, nouns, _TIMES])]
     places = [draw.sample(words.split(), 2) for words in pattern]
-    corpus = [[draw.choice(words) for words in places] for _ in range(draw.level(3, 4, 6))]
+    corpus = [[draw.choice(words) for words in places] for _ in range(draw.level(4, 5, 6))]
     corpus[0][0], corpus[-1][0] = places[0]
     return corpus
 

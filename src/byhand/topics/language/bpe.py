@@ -24,6 +24,7 @@ from byhand.topics.language._ngrams import quoted
 
 Pair = tuple[str, str]
 
+MOST_LETTERS = 5000
 _MOST_ROWS = 20  # beyond the most frequent pairs, a table shows only the counts that have changed
 
 
@@ -74,6 +75,8 @@ def most_frequent(
 
 
 def solve(work: Work, words: dict[str, Expr], merges: int, end_marker: str | None) -> Answers:
+    if (letters := sum(map(len, words))) > MOST_LETTERS:
+        raise InputError(f"The words have {letters:,} characters in all, and the limit is {MOST_LETTERS:,}.")
     splits = {word: [*word, end_marker] if end_marker else [*word] for word in words}
     if not occurrences(splits):
         raise InputError("Every word is a single character, so there is no pair to merge. Give longer words.")

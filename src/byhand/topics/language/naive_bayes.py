@@ -1,6 +1,7 @@
 """Naive Bayes for texts, by counts of words or by their presence."""
 
 from collections import Counter
+from sys import float_info
 
 from byhand.author import (
     Answers,
@@ -108,6 +109,10 @@ def solve(
     work.begin("Choose the class with the highest score")
     if not any(score.value for score in scores.values()):
         work.note(r"Every score is 0, so the prediction means nothing. Smooth with $\alpha>0$.")
+    elif max(score.value for score in scores.values()) < float_info.min:
+        work.note(
+            "These scores are too small for floats, which take them for 0. Programs add logarithms instead."
+        )
     return {"scores": scores, "prediction": work.choose("prediction", r"\hat{c}", maximum, scores)}
 
 
@@ -150,8 +155,9 @@ def draw(draw: Draw) -> Givens:
     ]
     first, second = (draw.choice(documents).split() for _ in range(2))
     test = [first[0], second[-1]] if draw.difficulty == "easy" else [*first[:2], "but", *second[-2:]]
-    if draw.difficulty != "easy" and not draw.fixed.keys() & {"documents", "labels", "test"}:
-        draw.require((first[0] in praise) != (second[-2] in praise) and first[1] != second[-1])
+    if not draw.fixed.keys() & {"documents", "labels", "test"}:
+        is_mixed = (first[0] in praise) != (second[-2] in praise) and first[1] != second[-1]
+        draw.require(len(set(documents)) == size and (is_mixed or draw.difficulty == "easy"))
     return {"documents": documents, "labels": labels, "test": " ".join(test), "alpha": draw.level(1, 1, 0.5)}
 
 

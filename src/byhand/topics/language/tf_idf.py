@@ -1,7 +1,6 @@
 """TF-IDF weights, and the cosine of each document with a query."""
 
 from collections import Counter
-from collections.abc import Mapping
 
 from byhand.author import (
     ZERO_DIVISION,
@@ -56,18 +55,25 @@ def inverse_frequencies(work: Work, documents: list[Counter[str]], scheme: str) 
     return idf
 
 
-def weigh(work: Work, text: int | str, counts: Counter[str], idf: Weights, scheme: str) -> Weights:
+def term_frequencies(work: Work, text: int | str, counts: Counter[str]) -> Weights:
+    return {
+        term: work.count(f"tf[{text},{term}]", sub(r"\mathrm{tf}", text, term), counts[term])
+        for term in sorted(counts)
+    }
+
+
+def weigh(work: Work, text: int | str, counts: Weights, idf: Weights, scheme: str) -> Weights:
     """The weights of the terms in one text, before any scaling."""
     family, symbol = ("unscaled", "u") if scheme == "sklearn" else ("weights", "w")
     weights: Weights = {}
-    for term, count in sorted(counts.items()):
-        tf = 1 + log10(count) if scheme == "log10" else lift(count)
+    for term, count in counts.items():
+        tf = 1 + log10(count) if scheme == "log10" else count
         slips = {"left out the idf": tf}
         if scheme == "log10":
             slips["used the raw count in place of 1 + log tf"] = count * idf[term]
         else:
             slips["counted a repeated term only once"] = idf[term]
-        key, instructive = f"{family}[{text},{term}]", count > 1 and len(counts) < 8
+        key, instructive = f"{family}[{text},{term}]", count.value > 1 and len(counts) < 8
         weights[term] = work.step(
             key, sub(symbol, text, term), tf * idf[term], slips=slips, spotlight=instructive
         )
@@ -89,7 +95,7 @@ def scale(work: Work, text: int | str, weights: Weights) -> Weights:
     }
 
 
-def show(work: Work, heading: str, vectors: Mapping[int | str, Mapping[str, Expr | int]]) -> None:
+def show(work: Work, heading: str, vectors: dict[int | str, Weights]) -> None:
     """A number for each term in each text. The documents go by their numbers, and the query is q."""
     if len(vectors) <= _MOST_COLUMNS:
         terms = sorted({term for vector in vectors.values() for term in vector})
@@ -110,8 +116,9 @@ def solve(work: Work, documents: list[str], query: str | None, scheme: str) -> A
         texts["q"] = Counter(term for term in query.split() if term in idf)
         if unknown := [term for term in dict.fromkeys(query.split()) if term not in idf]:
             work.say("Terms of the query that no document has are dropped: {terms}.", terms=quoted(unknown))
-    show(work, "Term frequency", texts)
-    vectors = {text: weigh(work, text, counts, idf, scheme) for text, counts in texts.items()}
+    frequencies = {text: term_frequencies(work, text, counts) for text, counts in texts.items()}
+    show(work, "Term frequency", frequencies)
+    vectors = {text: weigh(work, text, counts, idf, scheme) for text, counts in frequencies.items()}
     show(work, "Weight", vectors)
     if scheme == "sklearn":
         work.begin("Scale each vector to length 1")
@@ -131,7 +138,9 @@ def similarities(work: Work, vectors: dict[int | str, Weights], scheme: str) -> 
     cosines = []
     for d, weights in list(vectors.items())[:-1]:
         shared = [term for term in query if term in weights]
-        overlap = dot((query[term] for term in shared), (weights[term] for term in shared))
+        overlap = (
+            dot((query[term] for term in shared), (weights[term] for term in shared)) if shared else lift(0.0)
+        )
         cosine = overlap / (lengths["q"] * lengths[d]) if lengths else overlap
         slips = {_UNSCALED: overlap} if lengths else None
         cosines.append(work.step(f"similarities[{d}]", sub(r"\mathrm{sim}", d), cosine, slips=slips))
