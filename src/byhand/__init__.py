@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from byhand.errors import ByhandError as ByhandError
 from byhand.errors import CheckError as CheckError
 from byhand.errors import InputError as InputError
+from byhand.errors import TopicError as TopicError
 
 if TYPE_CHECKING:
     from byhand.api.bulk import generate as generate
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from byhand.api.examples import page as page
     from byhand.api.examples import solve as solve
     from byhand.api.mark import mark as mark
+    from byhand.api.new import new as new
     from byhand.api.printable import Printable as Printable
     from byhand.api.site import site as site
     from byhand.api.topics import list_topics as list_topics
@@ -30,13 +32,14 @@ _MODULES = {
     "generate": "bulk",
     "list_topics": "topics",
     "mark": "mark",
+    "new": "new",
     "page": "examples",
     "show": "topics",
     "site": "site",
     "solve": "examples",
 }
 
-__all__ = ["ByhandError", "CheckError", "InputError"]
+__all__ = ["ByhandError", "CheckError", "InputError", "TopicError"]
 __all__ += _MODULES
 
 if not TYPE_CHECKING:

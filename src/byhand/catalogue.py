@@ -1,10 +1,10 @@
 """Finding topics: the built-in ones, installed ones, and those in a user's files."""
 
+import ast
 import importlib
-import importlib.util
+import os
 import pkgutil
 import sys
-import traceback
 from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import blake2b
@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import TypeAlias
 
 from byhand import topics as built_in
-from byhand.errors import InputError, unknown
+from byhand.errors import InputError, TopicError, unknown
 from byhand.trace.topic import Topic
 
 ENTRY_POINTS = "byhand.topics"
@@ -23,8 +23,9 @@ AREAS = ("evaluation", "language", "learning", "networks")
 TopicPaths: TypeAlias = str | Path | Iterable[str | Path]
 
 
-def _topics_in(module: ModuleType) -> list[Topic]:
-    return [value for value in vars(module).values() if isinstance(value, Topic)]
+def _topics_in(module: object) -> list[Topic]:
+    values = getattr(module, "__dict__", {}).values()
+    return list(dict.fromkeys(value for value in values if isinstance(value, Topic)))
 
 
 @cache
@@ -47,29 +48,42 @@ def _installed() -> Iterator[Topic]:
     from importlib.metadata import entry_points
 
     for entry in entry_points(group=ENTRY_POINTS):
+        from byhand.trace.mistakes import guarded
+
         try:
             loaded = entry.load()
         except Exception as error:
-            raise InputError(f"The installed topic {entry.name!r} cannot be loaded: {error}") from None
-        yield from [loaded] if isinstance(loaded, Topic) else _topics_in(loaded)
+            raise TopicError(
+                f"The installed topic {entry.name!r} ({entry.value}) cannot be loaded: {error}"
+            ) from error
+        found = [loaded] if isinstance(loaded, Topic) else _topics_in(loaded)
+        if not found:
+            raise TopicError(f"The installed topic {entry.name!r} ({entry.value}) holds no Topic.")
+        yield from map(guarded, found)
 
 
 def load_file(path: Path) -> list[Topic]:
     """Run a Python file that the user named, and return its topics."""
-    name = f"byhand_topic_{blake2b(bytes(path.resolve()), digest_size=6).hexdigest()}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    if not path.is_file() or spec is None or spec.loader is None:
+    from byhand.trace import mistakes
+
+    if not (path.is_file() and path.suffix == ".py"):
         raise InputError(f"{path} is not a Python file or a folder. Write a topic with: byhand new NAME")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    name = f"byhand_topic_{blake2b(bytes(path.resolve()), digest_size=6).hexdigest()}"
+    module = sys.modules[name] = ModuleType(name)
+    file = module.__file__ = str(path)
+    sys.path.append(folder := str(path.resolve().parent))  # for its helpers; last, so that it hides nothing
     try:
-        spec.loader.exec_module(module)
+        # Not imported, as cached bytecode can miss an edit that was made within the second.
+        tree = ast.parse(path.read_bytes(), file)
+        mistakes.refuse_randomness(tree, file)
+        exec(compile(tree, file, "exec"), vars(module))
+    except TopicError:
+        raise
     except Exception as error:
-        frames = [
-            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == spec.origin
-        ]
-        line = f", line {frames[-1].lineno}" if frames else ""
-        raise InputError(f"{path}{line}: {type(error).__name__}: {error}") from None
-    return _topics_in(module)
+        raise TopicError(mistakes.explained(error, file)) from error
+    finally:
+        sys.path.remove(folder)
+    return [mistakes.guarded(topic) for topic in _topics_in(module)]
 
 
 class Catalogue:
@@ -78,15 +92,22 @@ class Catalogue:
     def __init__(self, paths: TopicPaths = ()) -> None:
         self.paths = tuple(map(Path, [paths] if isinstance(paths, str | Path) else paths))
         self.own: dict[str, Topic] = {}
+        self._by_file: dict[Path, list[Topic]] = {}
         for path in self.paths:
-            files = sorted(path.glob("[!_.]*.py")) if path.is_dir() else [path]
-            found = [topic for file in files for topic in load_file(file)]
-            if not found:
-                raise InputError(f"{path} defines no Topic. Write one with: byhand new NAME")
-            for topic in found:
-                if topic.id in self.own or topic.id in _built_in_modules():
+            for topic in self.topics_at(path):
+                if self.own.setdefault(topic.id, topic) is not topic or topic.id in _built_in_modules():
                     raise InputError(f"{path}: another topic already has the id {topic.id!r}. Change it.")
-                self.own[topic.id] = topic
+
+    def topics_at(self, path: Path) -> list[Topic]:
+        """The topics in a file or a folder. Each file is run once, however often it is named."""
+        found = []
+        for file in sorted(path.glob("[!_.]*.py")) if path.is_dir() else [path]:
+            if file.resolve() not in self._by_file:
+                self._by_file[file.resolve()] = load_file(file)
+            found += self._by_file[file.resolve()]
+        if not found:
+            raise InputError(f"{path} defines no Topic. Write one with: byhand new NAME")
+        return found
 
     def all(self) -> dict[str, Topic]:
         """Every topic by its id: by area, and each after its prerequisites in that area."""
@@ -113,6 +134,9 @@ class Catalogue:
             return _built_in(wanted)
         topics = self.own if wanted in self.own else self.all()
         if wanted not in topics:
+            file = name if name.endswith(".py") else f"{wanted.replace('-', '_')}.py"
+            if os.path.isfile(file) and not self.own:  # noqa: PTH113 (Path raises on a name that is too long)
+                raise InputError(f"To use the topic in {file}, give its id and add: --topics {file}")
             raise unknown("topic", name, topics)
         return topics[wanted]
 

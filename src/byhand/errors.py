@@ -15,6 +15,10 @@ class CheckError(ByhandError):
     """A printed step is not true. This is a fault in byhand or in a topic, never in the input."""
 
 
+class TopicError(ByhandError):
+    """A mistake in the code of a topic. The message names the file and the line."""
+
+
 def excerpt(value: object, width: int = 40) -> str:
     """A user's value, quoted, and short enough for a message."""
     text = str(value)

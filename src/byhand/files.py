@@ -25,6 +25,21 @@ def write_file(path: str | Path, data: str | bytes) -> None:
         stream.write(data.encode("utf-8") if isinstance(data, str) else data)
 
 
+def create_file(path: Path, text: str) -> None:
+    """Write a file that must not exist yet."""
+    with _explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            path.touch(exist_ok=False)  # claims the name, in one step with the test for it
+        except FileExistsError:
+            raise InputError(f"{path} exists already, and is left as it is. Choose another name.") from None
+    try:
+        write_file(path, text)
+    except BaseException:
+        path.unlink()
+        raise
+
+
 @contextmanager
 def writing(path: str | Path) -> Iterator[BinaryIO]:
     """A stream whose bytes replace the file at `path` only if the block ends without an error."""

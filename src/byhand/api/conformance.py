@@ -16,13 +16,14 @@ from byhand import writers
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.documents.data import encode, solution_data
 from byhand.documents.page import single, study_page
-from byhand.errors import ByhandError, CheckError, InputError
+from byhand.errors import ByhandError, CheckError, InputError, TopicError
 from byhand.maths.numbers import as_float
 from byhand.maths.numerals import Style
 from byhand.trace.chance import DIFFICULTIES
 from byhand.trace.drawing import Source, divides_by_zero, harmless_slips, slipped
 from byhand.trace.library import matches, run_library
 from byhand.trace.listing import unrounded_answers
+from byhand.trace.mistakes import guarded
 from byhand.trace.problem import pose
 from byhand.trace.run import Trace
 from byhand.trace.solution import Solution, checked
@@ -63,6 +64,8 @@ def _require(condition: object, fault: str) -> None:
 def _recorded(report: Report, occasion: str) -> Iterator[None]:
     try:
         yield
+    except TopicError:
+        raise
     except ByhandError as error:
         report.failures.append(f"{occasion}: {error}")
     except Exception as error:
@@ -80,13 +83,8 @@ def _recorded(report: Report, occasion: str) -> Iterator[None]:
 
 def _examine(trace: Trace, style: Style, report: Report) -> Solution:
     problem = trace.problem
-    _require(
-        trace.answers.keys() <= problem.topic.answers.keys(), "solve returned an answer that is not declared"
-    )
     _require(trace.asked(), "there is nothing to ask")
     solution = checked(trace, style)
-    clashes = [key for key in solution.lines if key.partition("[")[0] in problem.given]
-    _require(not clashes, f"a step has the name of an input: {clashes[:1]}")
     stored = msgspec.json.decode(encode(solution_data(solution)))
     again = pose(problem.topic, stored["given"] | stored["conventions"])
     _require(
@@ -128,6 +126,14 @@ def _write_every_format(solutions: Sequence[Solution], report: Report) -> None:
 
 def _check_topic(topic: Topic, draws: int, seed: int) -> Report:
     report = Report(topic.id)
+    try:
+        _try_draws(guarded(topic), draws, seed, report)
+    except TopicError as error:  # every further draw would only say the same
+        report.failures.append(str(error))
+    return report
+
+
+def _try_draws(topic: Topic, draws: int, seed: int, report: Report) -> None:
     samples: dict[object, Solution] = {}
     for difficulty in DIFFICULTIES:
         level = report.levels[difficulty] = Level()
@@ -141,7 +147,7 @@ def _check_topic(topic: Topic, draws: int, seed: int) -> Report:
                 seen.add(trace.problem.fingerprint)
                 _measure(level, trace)
             if len(report.failures) >= MOST_FAILURES:
-                return report
+                return
     for name, convention in topic.conventions.items():
         for option in list(convention.options)[1:]:
             with _recorded(report, f"{name}={option}"):
@@ -151,12 +157,11 @@ def _check_topic(topic: Topic, draws: int, seed: int) -> Report:
     if samples:
         with _recorded(report, "building the page"):
             _write_every_format(list(samples.values()), report)
-    return report
 
 
 def _compare_hash_seeds(reports: Sequence[Report], paths: Sequence[Path]) -> None:
     """Draws must not depend on the order of a set, which changes from one process to the next."""
-    command = [sys.executable, "-m", "byhand", "generate", *(report.topic for report in reports)]
+    command = [sys.executable, "-P", "-m", "byhand", "generate", *(report.topic for report in reports)]
     command += ["--count=3", "--seed=1", "--format=jsonl", *(f"--topics={path}" for path in paths)]
     first, second = (
         subprocess.run(
@@ -165,11 +170,18 @@ def _compare_hash_seeds(reports: Sequence[Report], paths: Sequence[Path]) -> Non
         for hashing in "12"
     )
     differing = {msgspec.json.decode(line)["topic"] for line in set(first) ^ set(second)}
+    compared = {msgspec.json.decode(line)["topic"] for line in first}
     for report in reports:
-        if report.topic in differing:
+        if report.topic not in compared:
+            report.skipped.add("the comparison of separate runs, because `byhand generate` stopped short")
+        elif report.topic in differing:
             report.failures.append(
                 "one seed gives different problems in different runs: use only `draw`, and no sets"
             )
+
+
+def _is_path(name: str) -> bool:
+    return name.endswith((".py", ".")) or "/" in name or os.sep in name
 
 
 def check(
@@ -179,20 +191,21 @@ def check(
     topics: TopicPaths = (),
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Report]:
-    """Test topics, named or in Python files, on so many draws at each difficulty.
+    """Test topics, named or in Python files and folders, on so many draws at each difficulty.
 
     With no names, it tests the topics in `topics` or, failing those, all of them.
     """
     if not 1 <= draws <= MOST_DRAWS:
         raise InputError(f"The number of draws runs from 1 to {MOST_DRAWS:,}, not {draws}.")
-    files = [Path(str(name)) for name in names if isinstance(name, Path) or str(name).endswith(".py")]
-    given = Catalogue(topics)
-    catalogue = Catalogue(dict.fromkeys([*given.paths, *files])) if files else given
+    wanted = [Path(name) if isinstance(name, str) and _is_path(name) else name for name in names]
+    given = [topics] if isinstance(topics, str | Path) else topics
+    catalogue = Catalogue([*given, *(name for name in wanted if isinstance(name, Path))])
     chosen = [
-        catalogue.get(name) for name in names if not isinstance(name, Path) and not str(name).endswith(".py")
+        topic
+        for name in wanted
+        for topic in (catalogue.topics_at(name) if isinstance(name, Path) else [catalogue.get(name)])
     ]
-    chosen += [catalogue.get(name) for name in Catalogue(files).own]
-    chosen = chosen or list((catalogue.own or catalogue.all()).values())
+    chosen = list(dict.fromkeys(chosen or (catalogue.own or catalogue.all()).values()))
     reports = []
     for done, topic in enumerate(chosen, 1):
         reports.append(_check_topic(topic, draws, seed))

@@ -12,7 +12,7 @@ from typing import NoReturn
 
 import click
 
-from byhand.errors import ByhandError, InputError
+from byhand.errors import ByhandError, InputError, TopicError
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -66,7 +66,7 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         _stop("Interrupted. No file was left half written.", 130)
     except ByhandError as error:
-        _stop(f"Error: {error}", 2 if isinstance(error, InputError) else 1)
+        _stop(f"Error: {error}", 2 if isinstance(error, InputError | TopicError) else 1)
     except OSError as error:
         _drop_output()
         if isinstance(error, BrokenPipeError):

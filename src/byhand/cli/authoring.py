@@ -1,5 +1,6 @@
 """The commands for writing topics of your own."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ def _describe(report: "Report") -> list[str]:
         if not level.draws:
             continue
         steps = "-".join(map(str, sorted({min(level.steps), max(level.steps)})))
-        ranges = "".join(f"; {name} {low:.4g} to {high:.4g}" for name, (low, high) in level.ranges.items())
+        ranges = "".join(f"; {name} {low:.6g} to {high:.6g}" for name, (low, high) in level.ranges.items())
         lines.append(f"  {difficulty}: {level.draws} draws, {level.repeats} repeats, {steps} steps{ranges}")
         lines += [
             f"    slip coincides with the answer in {n} draws: {slip}" for slip, n in level.coinciding.items()
@@ -28,7 +29,27 @@ def _describe(report: "Report") -> list[str]:
 
 
 @click.command()
-@click.argument("names", nargs=-1, metavar="[TOPIC|FILE]...", shell_complete=options.complete_topic)
+@click.argument("name")
+@click.option("-o", "--output", type=options.PATH, default=".", metavar="DIR", help="The folder to write in.")
+def new(name: str, output: Path) -> None:
+    """Write a small working topic, to change into your own.
+
+    \b
+    Examples:
+      byhand new compound-interest
+      byhand new "Ohms law" -o topics
+    """
+    from byhand.catalogue import load_file
+
+    path = byhand.new(name, folder=output)
+    (topic,) = load_file(path)
+    file = shlex.quote(path.as_posix())
+    click.echo(path)
+    options.tell(f"Try it:   byhand solve {topic.id} --topics {file}\nTest it:  byhand check {file}")
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[TOPIC|FILE|DIR/]...", shell_complete=options.complete_topic)
 @click.option("--draws", type=int, default=200, metavar="N", help="Draws at each difficulty (200).")
 @click.option("--seed", type=int, default=0, help="Try other draws.")
 @options.topics

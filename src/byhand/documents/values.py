@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from byhand.documents.blocks import Cell, Table
-from byhand.maths.expression import Expr, Quantity
+from byhand.maths.expression import Expr, Quantity, lift
 from byhand.maths.latex import literal
 from byhand.maths.numbers import is_exact, rounded
 from byhand.maths.numerals import Style, exact_numeral, rounded_numeral, typeset
@@ -22,6 +22,8 @@ def separator(style: Style) -> str:
 
 def number(value: Shown, style: Style, places: int | None = None) -> str:
     """A number as LaTeX: in full if it was given, and rounded if it was worked out."""
+    if isinstance(value, float):
+        value = lift(value)
     if not isinstance(value, Expr):
         numeral = exact_numeral(value) if is_exact(value) else rounded_numeral(value, style.places)
         return style.latex(numeral.latex)

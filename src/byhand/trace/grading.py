@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from msgspec import Struct, structs
 
+from byhand.errors import TopicError
 from byhand.inputs.values import Label, identity
 from byhand.maths.numbers import Value, from_decimal, is_whole, last_place, rounded
 from byhand.trace.drawing import slipped
@@ -136,8 +137,8 @@ def reworked(problem: Problem, carried: Mapping[str, Value | Label], slip: str |
     """The working that follows from values carried for some steps' keys, unless they lead nowhere."""
     try:
         return run(problem, slip=slip, carried=carried)
-    except (ArithmeticError, LookupError, TypeError, ValueError):  # a solver expects only its own values
-        return None
+    except (ArithmeticError, LookupError, TypeError, ValueError, TopicError):
+        return None  # a solver expects only its own values
 
 
 def _with_rounding(trace: Trace, asked: Sequence[Part], places: int) -> Iterator[dict[str, Part]]:

@@ -141,10 +141,11 @@ TOPIC = Topic(
         "learning_rate": Number(r"\eta", "the learning rate", positive=True),
     },
     rules=[
-        "The loss is the log loss, with natural logarithms. It and the probability are those before the step."
+        "The probability is that of class 1, and the log loss uses natural logarithms.",
+        "Both are taken before the step.",
     ],
     answers={
-        "probability": "the probability of class 1",
+        "probability": "the probability",
         "loss": "the loss",
         "weights": "the new weights",
         "bias": "the new bias",

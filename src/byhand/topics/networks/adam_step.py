@@ -64,7 +64,7 @@ def solve(
         )
     if against:
         work.note(
-            "At update {t}, $m_t$ and the gradient have opposite signs: momentum carries the parameter uphill.",
+            "At update {t}, $m_t$ and the gradient differ in sign: momentum carries the parameter uphill.",
             t=against[0],
         )
     return {"theta": theta}
@@ -131,7 +131,7 @@ TOPIC = Topic(
         "eps": Number(r"\epsilon", "the small constant", default=1e-8, minimum=0),
     },
     rules=[r"Both averages start at 0 and are bias-corrected, and $\epsilon$ goes outside the square root."],
-    answers={"theta": "the parameter after the last update"},
+    answers={"theta": "the final parameter"},
     settings=[
         "Adam updates one parameter, once for each gradient below.",
         "An image classifier is trained with Adam. One of its weights gets these gradients from the start.",

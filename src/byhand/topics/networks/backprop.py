@@ -1,5 +1,6 @@
 """One step of gradient descent in a network with one hidden layer."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 from byhand.author import (
@@ -31,7 +32,11 @@ from byhand.author import (
 from byhand.topics.networks import _units
 from byhand.topics.networks._units import SATURATED, Row, nonzero, sigmoid
 
-ACTIVATIONS = {"sigmoid": sigmoid, "tanh": tanh, "relu": lambda z: maximum([0, z])}
+ACTIVATIONS: dict[str, Callable[[Expr], Expr]] = {
+    "sigmoid": sigmoid,
+    "tanh": tanh,
+    "relu": lambda z: maximum([0, z]),
+}
 MOST_DRAWN_EDGES = 24
 
 
@@ -94,8 +99,9 @@ def update(
     new_biases = [
         descend("b", b, rate * d, j) for j, (b, d) in enumerate(zip(biases, deltas, strict=True), 1)
     ]
-    work.matrix(rf"\text{{new }}W^{{({layer})}}", new_weights)
-    if len(biases) > 1:
+    if len(weights) * len(inputs) > 2:
+        work.matrix(rf"\text{{new }}W^{{({layer})}}", new_weights)
+    if len(biases) > 4:
         work.matrix(rf"\text{{new }}b^{{({layer})}}", [new_biases])
     return {f"w{layer}": new_weights, f"b{layer}": new_biases}
 

@@ -71,7 +71,10 @@ def slide(work: Work, grid: list[Row], kernel: list[Row], stride: int) -> list[R
         slips["added the cells without the kernel's weights"] = total(under)
         if stride > 1 and top + left:
             slips["ignored the stride"] = dot(window(grid, i - 1, j - 1, height, width), weights)
-        return work.step(f"output[{i},{j}]", sub("Y", i, j), dot(under, weights), slips=slips)
+        on_diagonal = i == j <= 2  # the second shows the kernel moved both ways
+        return work.step(
+            f"output[{i},{j}]", sub("Y", i, j), dot(under, weights), slips=slips, spotlight=on_diagonal
+        )
 
     output = [[cell(i, j, top, left) for j, left in enumerate(lefts, 1)] for i, top in enumerate(tops, 1)]
     work.matrix("Y", output)

@@ -178,7 +178,7 @@ TOPIC = Topic(
     ask=["c[1]", "h[1]", "c[2]", "h[2]"],
     settings=[
         "An LSTM cell takes one time step, from the old states $c$ and $h$ to the new states $c'$ and $h'$.",
-        "An LSTM reads the next word of a review, embedded as $x$, and moves to the new states $c'$ and $h'$.",
+        "An LSTM reads a word of a review, embedded as $x$, and moves to the new states $c'$ and $h'$.",
         "An LSTM that forecasts the weather reads one more hour's data, $x$, and moves to the new "
         "states $c'$ and $h'$.",
     ],

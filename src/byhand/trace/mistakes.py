@@ -1,0 +1,239 @@
+"""An author's mistakes, found early and reported with their file and line."""
+
+import ast
+import inspect
+import linecache
+import re
+import traceback
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from functools import lru_cache, partial, wraps
+from typing import Any
+
+from byhand.errors import InputError, TopicError, excerpt, unknown
+from byhand.inputs.kinds import Input
+from byhand.maths.expression import Expr
+from byhand.maths.latex import mathml
+from byhand.prose import prose
+from byhand.trace.chance import Draw, Unsuitable
+from byhand.trace.run import flattened
+from byhand.trace.steps import Array, Drawing, Grid, Remark, Step
+from byhand.trace.topic import Answers, Convention, Givens, Library, Only, Topic
+from byhand.trace.work import Work
+
+ID = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+# What Python makes of \alpha, \beta, \frac, \rho, \times and \vec in a string that is not raw.
+_EATEN_BACKSLASHES = {
+    ord(eaten): "\\" + letter for eaten, letter in zip("\a\b\f\r\t\v", "abfrtv", strict=True)
+}
+_CHANCY = ("random", "secrets")
+
+
+class _Mistake(Exception):
+    """What is wrong, and a piece of the source text by which its line can be found."""
+
+    def __init__(self, message: object, clue: str) -> None:
+        super().__init__(message)
+        self.clue = clue
+
+
+def explained(error: BaseException, file: str) -> str:
+    """A Python error, at the last line of the author's file that it passed through."""
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    message = str(error).rstrip(".")
+    if isinstance(error, SyntaxError) and error.filename == file:
+        lines, message = [error.lineno], error.msg
+    if isinstance(error, NameError):
+        from byhand import author
+
+        message += ". Import it from byhand.author" * (error.name in author.__all__)
+    return f"{file}{f', line {lines[-1]}' if lines else ''}: {type(error).__name__}: {message}."
+
+
+def refuse_randomness(tree: ast.AST, file: str) -> None:
+    """Refuse a file that takes its chances from anything but `draw`."""
+    for node in ast.walk(tree):
+        names = [getattr(node, field, None) or "" for field in ("module", "attr")]
+        names += [node.name] if isinstance(node, ast.alias) else []
+        if any(part in _CHANCY for name in names for part in name.split(".")):
+            raise TopicError(
+                f"{file}, line {getattr(node, 'lineno', 1)}: with `random`, a seed would not always give the "
+                "same problems. Use draw.integer, draw.decimal or draw.choice."
+            )
+
+
+def _home(function: Callable[..., Any]) -> tuple[str, int]:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return (code.co_filename, code.co_firstlineno) if code else (repr(function), 1)
+
+
+def _located(mistake: _Mistake, function: Callable[..., Any], *, within: bool) -> TopicError:
+    """The mistake at a line that holds its clue: the first `within` the function, or the file's last."""
+    file, first = _home(function)
+    linecache.checkcache(file)
+    source = (text.replace("'", '"') for text in linecache.getlines(file))
+    lines = [n for n, text in enumerate(source, 1) if mistake.clue.replace("'", '"') in text]
+    line = next((n for n in lines if n >= first), first) if within else max(lines, default=first)
+    return TopicError(f"{file}, line {line}: {mistake}")
+
+
+def _require(condition: object, message: str, clue: str) -> None:
+    if not condition:
+        raise _Mistake(message, clue)
+
+
+def _require_known(what: str, name: str, known: Collection[str], clue: str = "") -> None:
+    if name not in known:
+        message = unknown(what, name, known) if known else f"There is no {what} {excerpt(name)} here."
+        raise _Mistake(message, clue or f'"{name}"')
+
+
+@lru_cache(maxsize=4096)
+def _check_maths(latex: str) -> None:
+    clue = latex.translate(_EATEN_BACKSLASHES)
+    _require(clue == latex, f'Python has eaten a backslash in {clue}. Put r before the string: r"...".', clue)
+    try:
+        mathml(latex)
+    except InputError as error:
+        raise _Mistake(error, clue) from None
+
+
+def _check_markup(markup: str, slots: Collection[str] = ()) -> None:
+    for maths in re.findall(r"\$(.+?)\$", markup, re.DOTALL):
+        _check_maths(maths)
+    try:
+        prose(markup, dict.fromkeys(slots, ()))
+    except KeyError as error:
+        _require_known("slot", error.args[0], slots, f"{{{error.args[0]}}}")
+
+
+def _check_fields(topic: Topic) -> None:
+    _require(
+        ID.fullmatch(str(topic.id)), "An id is lower-case words joined by hyphens, as in my-topic.", "id="
+    )
+    for name in ("settings", "formulas", "rules", "ask", "notes", "prerequisites", "related"):
+        _require(isinstance(getattr(topic, name), list | tuple), f"{name} must be a list: [...].", f"{name}=")
+    for name, kind in (("inputs", Input), ("answers", str), ("symbols", str), ("conventions", Convention)):
+        entries = getattr(topic, name)
+        is_sound = isinstance(entries, Mapping) and all(isinstance(item, kind) for item in entries.values())
+        wanted = {Input: "kinds of input, such as Number(...)", str: "words"}.get(kind, "Convention(...)")
+        _require(is_sound, f"{name} must be a dict from names to {wanted}.", f"{name}=")
+    for name in ("settings", "inputs", "answers"):
+        _require(getattr(topic, name), f"{name} cannot be empty.", f"{name}=")
+    for name in topic.ask:
+        _require_known("answer", name.partition("[")[0], topic.answers, "ask=")
+    arguments = [name for name in (*topic.inputs, *topic.conventions) if name != "zero_division"]
+    try:
+        inspect.signature(topic.solve).bind(None, **dict.fromkeys(arguments))
+    except TypeError as error:
+        expected = ", ".join(["work", *arguments])
+        raise _Mistake(f"solve must take ({expected}): {error}.", f"def {topic.solve.__name__}") from None
+
+
+def _check_wording(topic: Topic) -> None:
+    for setting in topic.settings:
+        _check_markup(setting, [*topic.inputs, "given"])
+    sentences = [text for choice in topic.conventions.values() for text in choice.options.values()]
+    sentences += [topic.explanation, topic.why, *topic.rules, *topic.notes, *topic.symbols.values()]
+    for markup in (*sentences, *topic.answers.values(), *(kind.about for kind in topic.inputs.values())):
+        _check_markup(markup)
+    for formula in (*topic.formulas, *topic.symbols, *(kind.symbol for kind in topic.inputs.values())):
+        if isinstance(formula, Only):
+            _require_known("convention", formula.convention, topic.conventions)
+        _check_maths(formula.latex if isinstance(formula, Only) else formula)
+
+
+def _check_draw(topic: Topic, drawn: Givens, draw: Draw) -> None:
+    _require(isinstance(drawn, dict), "draw must return a dict from the inputs' names to values.", "return")
+    for name, value in drawn.items():
+        _require_known("input", name, topic.inputs)
+        try:
+            topic.inputs[name].read(value)
+        except InputError as error:
+            # What the user fixed may be to blame, and then the draw is only refused.
+            _require(draw.fixed.keys() & topic.inputs.keys(), f"draw gave a bad {name}: {error}", f'"{name}"')
+    for name, kind in topic.inputs.items():
+        is_set = name in drawn or name in draw.fixed or kind.optional or kind.default is not None
+        _require(is_set, f"draw gives no value for the input {name!r}.", "return")
+
+
+def _check_solution(topic: Topic, answers: Answers, work: Work, /, **inputs: object) -> None:
+    _require(
+        isinstance(answers, dict), "solve must return a dict from the answers' names to steps.", "return"
+    )
+    for name, answer in answers.items():
+        _require_known("answer", name, topic.answers, f'"{name}":')
+        try:
+            is_recorded = not isinstance(answer, str) and all(step.key for _, step in flattened(answer))
+        except (TypeError, RecursionError):
+            is_recorded = False
+        _require(
+            is_recorded, f"The answer {name!r} must be what work.step or work.choose returned.", f'"{name}":'
+        )
+    keys: set[str] = set()
+    given = {name for name in topic.inputs if inputs[name] is not None}
+    _check_markup(topic.settings[0], [*given, "given"])  # it must not name an input that was left out
+    for step in work.steps:
+        _check_step(step, keys, given)
+        keys.add(step.key)
+    for entry in (*work.entries, *work.notes):
+        if isinstance(remark := entry.caption if isinstance(entry, Grid) else entry, Remark):
+            _check_markup(remark.markup, remark.slots)
+        elif isinstance(entry, Array):
+            _check_maths(entry.symbol)
+        elif isinstance(entry, Drawing):
+            entry.draw = _guard(entry.draw)
+    for step, slips in work.step_slips:
+        is_sound = isinstance(slips, Mapping) and all(
+            isinstance(v, Expr | int | float) for v in slips.values()
+        )
+        _require(is_sound, "slips must be a dict from each mistake's name to what it gives.", f'"{step.key}"')
+
+
+def _check_step(step: Step, taken: set[str], given: Collection[str]) -> None:
+    clue = f'"{step.family}'
+    _require(step.key not in taken, f"Two steps have the key {step.key!r}. Number them, as in x[1].", clue)
+    _require(step.family not in given, f"The step {step.key!r} has the name of an input. Rename it.", clue)
+    _check_maths(step.symbol)
+
+
+def _guard(function: Callable[..., Any], check: Callable[..., None] | None = None) -> Callable[..., Any]:
+    """The function, with its errors explained. `check` gets its result, and then its arguments."""
+
+    @wraps(function)
+    def run(*arguments: Any, **named: Any) -> Any:
+        try:
+            result = function(*arguments, **named)
+            if check:
+                check(result, *arguments, **named)
+        except (InputError, TopicError, Unsuitable):
+            raise
+        except _Mistake as mistake:
+            raise _located(mistake, function, within=True) from None
+        except Exception as error:
+            raise TopicError(explained(error, _home(function)[0])) from error
+        return result
+
+    return run
+
+
+@lru_cache(maxsize=256)
+def guarded(topic: Topic) -> Topic:
+    """The same topic, which raises `TopicError` for its author's mistakes, now or as they show."""
+    try:
+        _check_fields(topic)
+        _check_wording(topic)
+    except _Mistake as mistake:
+        raise _located(mistake, topic.solve, within=False) from None
+    except (TypeError, AttributeError) as error:
+        raise TopicError(f"{_home(topic.solve)[0]}: a field of Topic has the wrong type: {error}.") from None
+    hooks: dict[str, Any] = {
+        name: _guard(hook)
+        for name in ("library", "prepare", "tally", "display")
+        if (hook := getattr(topic, name)) and not isinstance(hook, Library)
+    }
+    solve, draw = (
+        _guard(topic.solve, partial(_check_solution, topic)),
+        _guard(topic.draw, partial(_check_draw, topic)),
+    )
+    return replace(topic, solve=solve, draw=draw, **hooks)
