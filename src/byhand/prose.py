@@ -10,7 +10,7 @@ from msgspec import Struct
 from byhand.maths.latex import plain
 
 
-class Math(Struct, frozen=True):
+class Math(Struct, frozen=True, cache_hash=True, gc=False):
     """Inline maths. `key` names the given or step that it shows, if there is one."""
 
     latex: str
@@ -61,20 +61,30 @@ def prose(markup: str, slots: Mapping[str, Prose] | None = None) -> Prose:
 
     Users' text goes in `slots`, never in `markup`: a slot's content is not read as markup.
     """
+    return _without_slots(markup) if slots is None else _filled(markup, slots)
+
+
+def _filled(markup: str, slots: Mapping[str, Prose]) -> Prose:
     spans: list[Span] = []
     for span in _parse(markup):
         if isinstance(span, _Slot):
-            spans += ({} if slots is None else slots)[span.name]
+            spans += slots[span.name]
         else:
             spans.append(span)
     return tuple(spans)
+
+
+@lru_cache(maxsize=4096)
+def _without_slots(markup: str) -> Prose:
+    return _filled(markup, {})
 
 
 def joined(items: Iterable[Prose], separator: str) -> Prose:
     """Several pieces of prose as one."""
     spans: list[Span] = []
     for item in items:
-        spans += (*item, separator)
+        spans += item
+        spans.append(separator)
     return tuple(spans[:-1])
 
 

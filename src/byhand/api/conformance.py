@@ -20,7 +20,7 @@ from byhand.errors import ByhandError, CheckError, InputError, TopicError
 from byhand.maths.numbers import as_float
 from byhand.maths.numerals import Style
 from byhand.trace.chance import DIFFICULTIES
-from byhand.trace.drawing import Source, divides_by_zero, harmless_slips, slipped
+from byhand.trace.drawing import Source, harmless_slips, slipped
 from byhand.trace.library import matches, run_library
 from byhand.trace.listing import unrounded_answers
 from byhand.trace.mistakes import guarded
@@ -141,7 +141,7 @@ def _try_draws(topic: Topic, draws: int, seed: int, report: Report) -> None:
         for item in range(draws):
             with _recorded(report, f"{difficulty} draw {item}"):
                 trace = source.draw(item)
-                _require(not divides_by_zero(trace), "the draw divides by zero")
+                _require(not trace.work.divided_by_zero, "the draw divides by zero")
                 samples.setdefault(difficulty, _examine(trace, _STYLES[item % 4 == 3], report))
                 level.repeats += trace.problem.fingerprint in seen
                 seen.add(trace.problem.fingerprint)

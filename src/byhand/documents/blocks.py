@@ -10,7 +10,7 @@ from byhand.trace.events import Event as Event
 from byhand.trace.events import Replay as Replay
 
 
-class Heading(Struct, frozen=True):
+class Heading(Struct, frozen=True, cache_hash=True):
     """A heading. Level 1 is the document's title."""
 
     level: int
@@ -23,7 +23,7 @@ class Label(Struct, frozen=True):
     text: str
 
 
-class Paragraph(Struct, frozen=True):
+class Paragraph(Struct, frozen=True, cache_hash=True):
     """Running text."""
 
     text: Prose
@@ -77,12 +77,64 @@ class Listing(Struct, frozen=True):
     language: Literal["python", "text"] = "python"
 
 
-Block: TypeAlias = Heading | Label | Paragraph | Bullets | Equation | Table | Picture | Listing | Replay
+class Masthead(Struct, frozen=True):
+    """The head of a paper, with its level 1 heading. `fields` are (name, value); an empty one is to fill in."""
+
+    course: str
+    title: str
+    details: str
+    fields: tuple[tuple[str, str], ...]
+
+
+class QuestionHeading(Struct, frozen=True):
+    """A level 2 heading, with the question's marks at the margin."""
+
+    text: str
+    marks: str
+
+
+class Together(Struct, frozen=True):
+    """Blocks that share a page with each other and with the next block. `long` ones may not fit on one."""
+
+    blocks: tuple["Block", ...]
+    long: bool = False
+
+
+class Options(Struct, frozen=True):
+    """The options of a multiple-choice question, as (letter, text)."""
+
+    items: tuple[tuple[str, Prose], ...]
+
+
+class Blank(Struct, frozen=True):
+    """The start of a line of working, for a student to finish."""
+
+    start: Prose
+
+
+class AnswerSpace(Struct, frozen=True):
+    """Room for at least so many lines of working, then a labelled box for each answer, `across` to a row."""
+
+    lines: int
+    boxes: tuple[Prose, ...]
+    across: int
+
+
+class NewPage(Struct, frozen=True):
+    """What follows starts a page."""
+
+
+_Text: TypeAlias = Heading | Label | Paragraph | Bullets | Equation | Table | Picture | Listing | Replay
+Block: TypeAlias = _Text | Masthead | QuestionHeading | Together | Options | Blank | AnswerSpace | NewPage
 
 
 class Document(Struct, frozen=True):
-    """What a writer turns into a file. `title` is metadata: a visible title is a level 1 heading."""
+    """What a writer turns into a file. `title` is metadata: a visible title is a level 1 heading.
+
+    With a `footer`, each page carries it and "Page x of y".
+    """
 
     title: str
     blocks: tuple[Block, ...]
     paper_size: Literal["a4", "letter"] = "a4"
+    footer: str = ""

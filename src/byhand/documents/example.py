@@ -65,9 +65,9 @@ def _answer(answer: Any, style: Style) -> Prose:
 
 def closing(solution: Solution) -> Paragraph:
     """All the answers in one line."""
-    wording = solution.topic.answers
+    wording, style = solution.topic.answers, solution.style
     items = [
-        (*prose(wording[name].removeprefix("the ")), " ", *_answer(answer, solution.style))
+        (*prose(wording[name].removeprefix("the ")), " ", *_answer(answer, style))
         for name, answer in solution.trace.answers.items()
     ]
     return Paragraph((*values.capitalised(joined(items, "; ")), "."))

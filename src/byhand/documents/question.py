@@ -9,10 +9,9 @@ from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
 from byhand.maths.numerals import Style
 from byhand.prose import Math, Prose, joined, listed, prose
-from byhand.trace.drawing import divides_by_zero
 from byhand.trace.problem import Problem
 from byhand.trace.run import Part, Trace
-from byhand.trace.topic import Exhibit, Topic
+from byhand.trace.topic import Exhibit, Option, Topic
 
 WIDEST_MATRIX = 10  # amsmath's limit on columns
 TALLEST_MATRIX = 20
@@ -21,12 +20,19 @@ TALLEST_MATRIX = 20
 def conventions(trace: Trace) -> tuple[Prose, ...]:
     """The conventions and rules that the answers depend on."""
     problem = trace.problem
+    return _stated(problem.topic, tuple(problem.conventions.items()), trace.work.divided_by_zero)
+
+
+@lru_cache(maxsize=256)
+def _stated(
+    topic: Topic, options: tuple[tuple[str, Option], ...], divided_by_zero: bool
+) -> tuple[Prose, ...]:
     chosen = [
-        problem.topic.conventions[name].options[option]
-        for name, option in problem.conventions.items()
-        if name != "zero_division" or divides_by_zero(trace)
+        topic.conventions[name].options[option]
+        for name, option in options
+        if name != "zero_division" or divided_by_zero
     ]
-    return tuple([prose(rule) for rule in (*chosen, *problem.topic.rules) if rule])
+    return tuple(prose(rule) for rule in (*chosen, *topic.rules) if rule)
 
 
 def wanted(topic: Topic, whole: Sequence[str], parts: Sequence[Part] = ()) -> Prose:

@@ -38,7 +38,7 @@ def _keys(value: Shown) -> Iterator[str | None]:
 
 def _left_to_tables(entries: Sequence[Entry], steps: Sequence[Step]) -> set[str]:
     """The keys of the repeated steps that a table or a matrix shows well enough."""
-    tabulated = {key for entry in entries if isinstance(entry, Grid | Array) for key in _keys(entry.rows)}
+    tabulated = {key for entry in entries if isinstance(entry, (Grid, Array)) for key in _keys(entry.rows)}
     if not tabulated:
         return set()
     candidates = [step for step in steps if step.key in tabulated]

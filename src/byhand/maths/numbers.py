@@ -4,6 +4,7 @@ A value's type says what is known of it: a whole number (`int`, `mpz`), an exact
 after a root, a logarithm or an exponential, a real of 115 digits (`mpfr`).
 """
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import gmpy2
@@ -18,6 +19,8 @@ SMALL = mpq(1, 1000)  # below this, values are given in significant figures
 LARGE = 10**15
 
 ARITHMETIC = gmpy2.context(precision=BITS, rational_division=True, emin=-40_000, emax=40_000)
+_PER_SMALL = SMALL.denominator
+_ten_to = lru_cache(maxsize=256)(mpz(10).__pow__)
 _WHOLE = (int, type(mpz(0)))
 _REAL = type(mpfr(0))
 _NOISE = mpq(1, 2**NOISE_BITS)
@@ -54,7 +57,7 @@ def subtract(left: Value, right: Value) -> Value:
 
 def bounded(value: Value) -> Value:
     """The value, as a real if it has grown too long as a fraction."""
-    if is_exact(value) and value.numerator.bit_length() + value.denominator.bit_length() > EXACT_BITS:
+    if type(value) is not _REAL and (value.numerator * value.denominator).bit_length() > EXACT_BITS:
         return mpfr(value, context=ARITHMETIC)
     return value
 
@@ -72,19 +75,21 @@ def rounded(value: Value, places: int) -> str:
     if type(value) in _WHOLE:
         return str(value)
     top, bottom = value.as_integer_ratio()
-    sign, top = "-" if top < 0 else "", abs(top)
+    sign = ""
+    if top < 0:
+        sign, top = "-", -top
     if type(value) is _REAL:  # so that rounding error cannot decide a tie
         top, bottom = (top << NOISE_BITS) + top, bottom << NOISE_BITS
-    if top and (top * SMALL.denominator < bottom or top >= bottom * LARGE):
+    if top and (top * _PER_SMALL < bottom or top >= bottom * LARGE):
         return sign + _scientific(top, bottom, max(places, 1))
     digits = _digits(top, bottom, places)
-    return (sign if digits else "") + _pointed(digits, places)
+    return sign + _pointed(digits, places) if digits else _pointed(0, places)
 
 
 def _digits(top: Value, bottom: Value, places: int) -> Value:
     if places < 0:
-        return _digits(top, bottom * mpz(10) ** -places, 0)
-    return (2 * top * mpz(10) ** places + bottom) // (2 * bottom)
+        return _digits(top, bottom * _ten_to(-places), 0)
+    return (top * _ten_to(places) + (bottom >> 1)) // bottom
 
 
 def _pointed(digits: Value, places: int) -> str:
@@ -116,15 +121,19 @@ def last_place(decimal: str) -> Value:
     return mpq(10) ** (int(exponent or 0) - len(digits.partition(".")[2]))
 
 
+def has_decimal(value: Value) -> bool:
+    """Whether an exact value's decimal ends."""
+    bottom = value.denominator
+    return not pow(10, bottom.bit_length(), bottom)
+
+
 def as_decimal(value: Value) -> str | None:
     """An exact value as a decimal with nothing rounded away, if it has one."""
     if value.denominator == 1:
         return str(value.numerator)
-    odd, twos = gmpy2.remove(value.denominator, 2)
-    rest, fives = gmpy2.remove(odd, 5)
-    if rest != 1:
+    if not has_decimal(value):
         return None
-    return trimmed(rounded(value, max(twos, fives) + mpz(value.numerator).num_digits()))
+    return trimmed(rounded(value, value.denominator.bit_length() + mpz(value.numerator).num_digits()))
 
 
 def is_tie(value: Value, places: int) -> bool:

@@ -2,17 +2,18 @@
 
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from byhand.errors import InputError
-from byhand.maths.numbers import Value, as_decimal, is_exact, rounded, trimmed
+from byhand.maths.numbers import Value, as_decimal, has_decimal, is_exact, is_whole, rounded, trimmed
 
 MOST_PLACES = 30
 SHORT_FRACTION = 1000  # a fraction is short while its denominator is below this
 
 
-class Style(Struct, frozen=True):
+class Style(Struct, frozen=True, cache_hash=True):
     """How numbers are shown: `places` in answers and `step_places` in the working."""
 
     places: int = 4
@@ -51,7 +52,7 @@ class Form(IntEnum):
     SCIENTIFIC = 4
 
 
-class Numeral(Struct, frozen=True, gc=False):
+class Numeral(NamedTuple):
     """A printed number. It is `exact` if nothing was rounded away."""
 
     text: str
@@ -92,8 +93,10 @@ def exact_numeral(value: Value) -> Numeral:
 
 def rounded_numeral(value: Value, places: int) -> Numeral:
     """A value to so many places, or to fewer if that is all it has."""
+    if is_whole(value):
+        return exact_numeral(value)
     decimal = rounded(value, places)
-    if is_exact(value) and value.denominator.bit_length() < 256:
+    if is_exact(value) and has_decimal(value):
         in_full = exact_numeral(value)
         if in_full.text == trimmed(decimal):
             return in_full

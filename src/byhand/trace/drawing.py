@@ -8,7 +8,7 @@ from typing import TypeVar
 from byhand.errors import InputError, unknown
 from byhand.inputs.kinds import Number
 from byhand.maths.expression import lift
-from byhand.maths.numbers import SMALL, Value, fraction, subtract
+from byhand.maths.numbers import SMALL, Value, fraction
 from byhand.trace.chance import DIFFICULTIES, Difficulty, Draw, Unsuitable
 from byhand.trace.problem import Problem, assemble, read_inputs
 from byhand.trace.run import Trace, run
@@ -43,8 +43,8 @@ def read_difficulty(typed: str) -> Difficulty:
 def _differs(wrong: Value | None, right: Value | None) -> bool:
     if wrong is None or right is None:
         return wrong is not right
-    size = abs(right)
-    return bool(abs(subtract(wrong, right)) > (_CLOSE if size >= SMALL else size * SMALL))
+    gap = abs(wrong - right)
+    return bool(gap > _CLOSE or (abs(right) < SMALL and gap > abs(right) * SMALL))
 
 
 def slipped(problem: Problem, slip: str) -> Trace | None:
@@ -71,11 +71,6 @@ def harmless_slips(trace: Trace) -> Iterator[str]:
             for key, part in parts.items()
         ):
             yield name
-
-
-def divides_by_zero(trace: Trace) -> bool:
-    """Whether a step needed the convention for a zero denominator."""
-    return any(step.convention and step.expr is not None for step in trace.work.steps)
 
 
 class Source:
@@ -105,7 +100,7 @@ class Source:
             except InputError as error:
                 refusals.append(error)
             else:
-                is_sound = not trace.work.avoided and not divides_by_zero(trace)
+                is_sound = not trace.work.avoided and not trace.work.divided_by_zero
                 if is_sound and next(harmless_slips(trace), None) is None:
                     return trace
                 flawed.append(trace)
@@ -114,7 +109,7 @@ class Source:
             if effort >= CHOOSY_DRAWS or len(refusals) == MOST_REFUSALS:
                 break
         if flawed:
-            return min(flawed, key=divides_by_zero)
+            return min(flawed, key=lambda trace: trace.work.divided_by_zero)
         cause = f": {refusals[0]}" if refusals else "."
         raise InputError(
             f"No {self.difficulty} problem of {self.topic.id} fits the inputs that are fixed{cause}"

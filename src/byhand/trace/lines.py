@@ -1,11 +1,13 @@
 """Steps as printed lines. No line leaves this module unless sympy has found it true."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from byhand.errors import CheckError
-from byhand.maths.expression import Expr, Quantity
+from byhand.maths.expression import Expr
 from byhand.maths.latex import literal, plain
-from byhand.maths.numbers import is_exact, rounded
+from byhand.maths.numbers import Value, is_exact, rounded
 from byhand.maths.numerals import (
     Form,
     Numeral,
@@ -21,6 +23,7 @@ from byhand.trace.steps import Step
 
 EXTRA_DIGITS = (*range(12), 14, 17, 20, 25, 30, 40, 50, 65, 80, 100)
 LONGEST_FRACTION = 40  # characters
+_FRACTIONS = frozenset((Form.FRACTION, Form.NEGATIVE_FRACTION))
 
 
 class Substitution(Struct, frozen=True):
@@ -79,7 +82,7 @@ class Line(Struct):
         return f"{numbers}, so {symbol} = {step.label}" if stages else f"{symbol} = {step.label}"
 
     def _stages(self) -> list[Substitution | Numeral]:
-        stages: list[Substitution | Numeral] = [stage for stage in (self.substitution, self.via) if stage]
+        stages: list[Substitution | Numeral] = list(filter(None, (self.substitution, self.via)))
         if (
             self.shows_fraction
             and len((fraction := fraction_numeral(self.step.value)).text) <= LONGEST_FRACTION
@@ -88,9 +91,8 @@ class Line(Struct):
         return stages
 
 
-def _numeral(quantity: Quantity, places: int, in_full: bool) -> Numeral:
-    value = quantity.value
-    if not quantity.derived or (in_full and is_exact(value)):
+def _numeral(value: Value, places: int, in_full: bool) -> Numeral:
+    if in_full and is_exact(value):
         return exact_numeral(value)
     numeral = rounded_numeral(value, places)
     return fraction_numeral(value) if not numeral.exact and is_short_fraction(value) else numeral
@@ -98,11 +100,11 @@ def _numeral(quantity: Quantity, places: int, in_full: bool) -> Numeral:
 
 def _substituted(expr: Expr, places: int, in_full: bool = False) -> Substitution:
     numerals = [
-        _numeral(quantity, places, in_full) if quantity.derived else exact_numeral(quantity.value)
+        _numeral(quantity.value, places, in_full) if quantity.derived else exact_numeral(quantity.value)
         for quantity in expr.leaves
     ]
-    forms = tuple([numeral.form for numeral in numerals])
-    has_fractions = Form.FRACTION in forms or Form.NEGATIVE_FRACTION in forms
+    texts, typeset_texts, forms, exact = zip(*numerals, strict=True)
+    has_fractions = not _FRACTIONS.isdisjoint(forms)
     if has_fractions:  # 2/3 + 1/2 reads better than 2/3 + 0.5
         numerals = [
             fraction_numeral(quantity.value)
@@ -110,18 +112,12 @@ def _substituted(expr: Expr, places: int, in_full: bool = False) -> Substitution
             else numeral
             for quantity, numeral in zip(expr.leaves, numerals, strict=True)
         ]
-        forms = tuple([numeral.form for numeral in numerals])
+        texts, typeset_texts, forms, exact = zip(*numerals, strict=True)
     text, latex = layouts(expr.shape, forms)
-    return Substitution(
-        text % tuple([numeral.text for numeral in numerals]),
-        latex % tuple([numeral.latex for numeral in numerals]),
-        latex,
-        numerals,
-        all([numeral.exact for numeral in numerals]),  # noqa: C419 (a list is quicker than a generator)
-        has_fractions,
-    )
+    return Substitution(text % texts, latex % typeset_texts, latex, numerals, all(exact), has_fractions)
 
 
+@lru_cache(maxsize=16)
 class _Printer:
     def __init__(self, style: Style) -> None:
         from byhand.trace import check  # sympy is slow to import, and only the check needs it

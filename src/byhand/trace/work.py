@@ -33,6 +33,7 @@ class Work:
         self.step_slips: list[tuple[Step, Mapping[str, Operand]]] = []
         self.method_slips: dict[str, None] = {}
         self.avoided = False
+        self.divided_by_zero = False
         self._zero_division = zero_division
         self._slip = slip or ""
         self._carried = carried
@@ -149,6 +150,7 @@ class Work:
         self.entries.append(Drawing(draw))
 
     def _apply_convention(self, step: Step, expr: Expr) -> None:
+        self.divided_by_zero = True
         if any(quantity.value is None for quantity in expr.leaves):
             step.convention = "It is undefined, because a value that it needs is undefined."
         elif self._zero_division is None:
