@@ -218,7 +218,9 @@ def draw_labels(draw: Draw) -> Givens:
     first, second = ("y_pred", "y_true") if "y_pred" in draw.fixed else ("y_true", "y_pred")
     labels = draw.fixed.get(first) or [draw.choice(classes) for _ in range(draw.level(8, 12, 20))]
     others = [label if draw.integer(0, 2) else classes[label == positive] for label in labels]
-    draw.require(first in draw.fixed or len(set(zip(labels, others, strict=True))) == 4)
+    if first not in draw.fixed:
+        pairs = Counter(zip(labels, others, strict=True))
+        draw.require(len(pairs) == 4 and 2 * (pairs[classes] + pairs[classes[::-1]]) < len(labels))
     return {first: labels, second: others, "positive": positive}
 
 

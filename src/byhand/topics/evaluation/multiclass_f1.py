@@ -46,7 +46,7 @@ def solve(work: Work, rows: str, macro: str, **data: Any) -> Answers:
     work.figure(lambda: _heat_map(classes, matrix, rows))
     work.say(
         "A class's {true} adds up to its true items, $t$, and its {predicted} to its predictions, $m$. "
-        "Its right predictions, $TP$, lie on the diagonal.",
+        "Its right predictions lie on the diagonal: $TP_c=n_{c,c}$.",
         true=of_true,
         predicted=of_predicted,
     )

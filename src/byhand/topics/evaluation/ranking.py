@@ -65,9 +65,12 @@ def solve(work: Work, rankings: list[list[Expr]], k: int, total_relevant: list[E
 
     firsts = [found[0] for found in ranks.values() if found]
     slips = {"took the reciprocal of the mean rank": 1 / mean(firsts)} if len(firsts) > 1 else {}
+    precision = over_queries("precision_at_k", rf"\text{{P@}}{k}", p)
+    recall = over_queries("recall_at_k", rf"\text{{R@}}{k}", r)
+    work.avoid(precision.value == recall.value)
     return {
-        "precision_at_k": over_queries("precision_at_k", rf"\text{{P@}}{k}", p),
-        "recall_at_k": over_queries("recall_at_k", rf"\text{{R@}}{k}", r),
+        "precision_at_k": precision,
+        "recall_at_k": recall,
         "map": over_queries("map", "MAP", ap),
         "mrr": over_queries("mrr", "MRR", rr, slips),
     }

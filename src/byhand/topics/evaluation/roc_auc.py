@@ -70,8 +70,8 @@ def _curve(levels: list[_scores.Threshold]) -> Plot:
     halfway = next(x for x, y in points if y >= 0.5)
     return Plot(
         "The ROC curve. Going down the sorted list, a positive item moves it up and a negative one right.",
-        "An ROC curve from (0, 0) to (1, 1), beside the diagonal of chance. It has found at least half of the "
-        f"positive items at a false positive rate of {halfway:.2f}.",
+        "An ROC curve from (0, 0) to (1, 1), beside the diagonal of chance. It has found at least half of "
+        f"the positive items at a false positive rate of {halfway:.2f}.",
         "False positive rate",
         "True positive rate",
         (
