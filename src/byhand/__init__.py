@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from byhand.api.examples import Example as Example
     from byhand.api.examples import page as page
     from byhand.api.examples import solve as solve
+    from byhand.api.export import export as export
     from byhand.api.mark import mark as mark
     from byhand.api.new import new as new
     from byhand.api.printable import Printable as Printable
+    from byhand.api.sheet import sheet as sheet
     from byhand.api.site import site as site
     from byhand.api.topics import list_topics as list_topics
     from byhand.api.topics import show as show
@@ -29,11 +31,13 @@ _MODULES = {
     "Example": "examples",
     "Printable": "printable",
     "check": "conformance",
+    "export": "export",
     "generate": "bulk",
     "list_topics": "topics",
     "mark": "mark",
     "new": "new",
     "page": "examples",
+    "sheet": "sheet",
     "show": "topics",
     "site": "site",
     "solve": "examples",

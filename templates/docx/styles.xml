@@ -26,6 +26,16 @@
 <w:pPr><w:shd w:val="clear" w:color="auto" w:fill="F5F6F7"/><w:spacing w:after="0" w:line="240" w:lineRule="auto"/><w:ind w:left="567" w:hanging="567"/></w:pPr>
 <w:rPr>{{ typewriter }}<w:noProof/><w:sz w:val="18"/></w:rPr>
 {% endcall %}
+{% call style("Course") %}<w:pPr><w:spacing w:after="0"/><w:jc w:val="center"/></w:pPr><w:rPr><w:sz w:val="26"/></w:rPr>{% endcall %}
+{% call style("Details") %}<w:pPr><w:pBdr><w:bottom w:val="single" w:sz="8" w:space="6" w:color="1F3A5F"/></w:pBdr><w:jc w:val="center"/></w:pPr>{% endcall %}
+{% call style("Question") %}
+<w:pPr><w:keepNext/><w:tabs><w:tab w:val="right" w:pos="9060"/></w:tabs><w:spacing w:before="280"/><w:outlineLvl w:val="1"/></w:pPr>
+<w:rPr><w:b/><w:color w:val="1F3A5F"/><w:sz w:val="25"/></w:rPr>
+{% endcall %}
+{% call style("Option") %}<w:pPr><w:spacing w:after="60"/><w:ind w:left="680" w:hanging="400"/></w:pPr>{% endcall %}
+{% call style("Blank") %}<w:pPr><w:tabs><w:tab w:val="right" w:leader="dot" w:pos="9060"/></w:tabs><w:spacing w:before="240"/><w:ind w:left="280"/></w:pPr>{% endcall %}
+{% call style("Working") %}<w:pPr><w:spacing w:after="0" w:line="270" w:lineRule="exact"/></w:pPr>{% endcall %}
+<w:style w:type="character" w:styleId="Marks"><w:name w:val="Marks"/><w:rPr><w:color w:val="000000"/><w:sz w:val="22"/></w:rPr></w:style>
 <w:style w:type="character" w:styleId="Strong"><w:name w:val="Strong"/><w:rPr><w:b/></w:rPr></w:style>
 <w:style w:type="character" w:styleId="Code"><w:name w:val="Code"/><w:rPr>{{ typewriter }}<w:noProof/><w:sz w:val="19"/></w:rPr></w:style>
 </w:styles>

@@ -76,3 +76,63 @@
     )
   })
 }
+
+#let masthead(it, write) = {
+  block(width: 100%, inset: (bottom: 10pt), below: 12pt, stroke: (bottom: 0.8pt + accent), align(center, {
+    show std.heading: set text(size: 19pt, fill: accent)
+    show std.heading: set block(above: 11pt, below: 11pt)
+    if it.course != "" { par(text(size: 12.5pt, it.course)) }
+    std.heading(level: 1, it.title)
+    par(it.details)
+  }))
+  if it.fields != () {
+    block(below: 16pt, grid(
+      columns: (2fr, 1fr, 1fr),
+      column-gutter: 14pt,
+      align: bottom,
+      inset: (_, y) => if y == 0 { (top: 12pt, bottom: 4pt) } else { (top: 4pt) },
+      stroke: (_, y) => if y == 0 { (bottom: 0.5pt) },
+      ..it.fields.map(((name, value)) => [#value~]),
+      ..it.fields.map(((name, value)) => text(size: 9pt, name)),
+    ))
+  }
+}
+
+#let question_heading(it, write) = {
+  show std.heading: set text(size: 12.5pt, fill: accent)
+  show std.heading: set block(above: 22pt, below: 9pt)
+  std.heading(level: 2, [#it.text #h(1fr) #text(size: 11pt, weight: "regular", fill: black, "[" + it.marks.replace(" ", "\u{a0}") + "]")])
+}
+
+#let together(it, write) = {
+  let body = write(it.blocks)
+  let whole = block.with(width: 100%, above: 22pt, below: 0.8em, sticky: true, breakable: false)
+  // Measuring is slow, so only what looks long is measured.
+  if not it.long { whole(body) } else {
+    context if measure(body, width: page.width - 50mm).height < page.height - 55mm { whole(body) } else { body }
+  }
+}
+
+#let options(it, write) = {
+  set par(spacing: 0.75em)
+  for (letter, text) in it.items { par(h(1em) + box(width: 1.8em, strong(letter)) + prose(text)) }
+}
+
+#let blank(it, write) = block(width: 100%, above: 1.7em, inset: (left: 1em), {
+  prose(it.start) + [ ] + box(width: 1fr, stroke: (bottom: (thickness: 0.5pt, dash: "dotted")))
+})
+
+#let answer_space(it, write) = {
+  block(height: it.lines * 14.5pt, spacing: 0pt, sticky: true, breakable: false)
+  v(it.lines * 1fr) // The questions on a page share whatever room is left.
+  let across = calc.min(it.across, it.boxes.len())
+  block(width: 100%, above: 0pt, breakable: it.boxes.len() > 12 * across, align(right, grid(
+    columns: (100% / it.across - 76pt, 76pt) * across,
+    row-gutter: 5pt,
+    align: right + horizon,
+    inset: (x, _) => if calc.even(x) { (x: 5pt) } else { 0pt },
+    ..for label in it.boxes { ([#prose(label)], rect(width: 100%, height: 24pt, stroke: 0.6pt)) },
+  )))
+}
+
+#let new_page(it, write) = pagebreak(weak: true)

@@ -8,6 +8,10 @@
     paper: if data.paper_size == "letter" { "us-letter" } else { "a4" },
     margin: (x: 25mm, top: 24mm, bottom: 26mm),
     numbering: "1",
+    footer: if data.footer == "" { auto } else {
+      set text(size: 9pt)
+      [#data.footer #h(1fr) #context [Page~#here().page()~of~#counter(page).final().first()]]
+    },
   )
   set text(font: (..joined, "Libertinus Serif"), size: 11pt, lang: "en", hyphenate: false)
   set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")

@@ -90,6 +90,19 @@ class Exam(Struct, frozen=True, kw_only=True):
         return make_style(self.places, self.step_places, self.fractions, self.decimal_comma)
 
 
+def exam_path(names: Sequence[object], for_topics: Mapping[str, object]) -> Path | None:
+    """The exam file, if the names are that and not topics. It takes none of the settings `for_topics`."""
+    paths = [Path(name) for name in names if isinstance(name, str | Path)]
+    files = [path for path in paths if path.suffix.lower() in (".toml", ".json")]
+    if not files:
+        return None
+    if len(names) > 1:
+        raise InputError(f"Name one exam file or some topics. {files[0]} cannot go with anything else.")
+    if stray := [name for name, value in for_topics.items() if value is not None]:
+        raise InputError(f"With an exam file, {stray[0]} belongs in each [[question]] of {files[0]}.")
+    return files[0]
+
+
 def read_exam(path: str | Path, encoding: str | None = None) -> Exam:
     """The exam in a TOML or JSON file."""
     values = read_structured(path, encoding)

@@ -102,7 +102,6 @@ class Record(Struct, frozen=True, kw_only=True):
     seed: int
     style: Style
     follow_through: bool = True
-    from_topics: bool = False
     recipes: tuple[dict[str, Any], ...] = ()
     papers: tuple[Paper, ...]
     withdrawn: tuple[Paper, ...] = ()

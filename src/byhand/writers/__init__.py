@@ -39,6 +39,11 @@ def format_for(
     )
 
 
+def extension(format: str) -> str:
+    """How the name of a file in this format ends."""
+    return "txt" if format == "text" else format
+
+
 @cache
 def _writer(format: str) -> Any:
     return import_module(f"{__name__}.{_MODULES[format_for(format, None)]}")
@@ -75,6 +80,16 @@ def file_set(
             if (beside := folder + slash + name) not in written:
                 written.add(beside)
                 yield beside, data
+
+
+def bound(title: str, pdfs: Iterable[bytes], *, whole_leaves: bool = False) -> bytes:
+    """PDFs as one. With `whole_leaves`, each starts on a new leaf, to print on both sides."""
+    from byhand.writers.binding import Binder
+
+    binder = Binder(title, whole_leaves=whole_leaves)
+    for content in pdfs:
+        binder.add(content)
+    return binder.bound()
 
 
 def block_writer(

@@ -31,6 +31,7 @@ DIALECT = Dialect(
     "html",
     {
         "mathml": lambda latex, display=False: Markup(mathml(latex, display=display)),
+        "code_point": ord,
         "lines": lines,
         "shrinkage": shrinkage,
         "size": size,

@@ -28,9 +28,20 @@ _PARTS = {
     "word/document.xml": "page.j2",
 }
 
+
+def _kept_with_next(paragraphs: str) -> Markup:
+    return Markup(re.sub(r"(<w:pStyle [^>]*/>)(?!<w:keepNext/>)", r"\1<w:keepNext/>", paragraphs))
+
+
 _DIALECT = Dialect(
     "docx",
-    {"bare_number": bare_number, "lines": lines, "panels": panels, "size": size},
+    {
+        "bare_number": bare_number,
+        "kept_with_next": _kept_with_next,
+        "lines": lines,
+        "panels": panels,
+        "size": size,
+    },
     separator=Markup("\n"),
     autoescape=True,
 )

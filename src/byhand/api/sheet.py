@@ -1,0 +1,113 @@
+"""`sheet`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count as counting
+from pathlib import Path
+
+from msgspec import Struct
+
+from byhand import writers
+from byhand.catalogue import Catalogue, TopicPaths
+from byhand.errors import InputError
+from byhand.exams.build import ANSWERS, exam_files
+from byhand.exams.file import changed, exam_of_topics, exam_path, read_exam
+from byhand.exams.record import RECORD, Record, read_record
+from byhand.exams.roster import Student, read_roster
+from byhand.exams.sitting import Sitting
+from byhand.files import edited, write_folder
+from byhand.trace.topic import Topic
+
+MANIFEST = ".byhand-sheet.json"
+
+
+class Sheet(Struct, frozen=True):
+    """What `sheet` wrote in `folder`. `notices` are for the teacher to read."""
+
+    folder: Path
+    record: Record
+    notices: list[str]
+
+
+def _is_built(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (MANIFEST, RECORD))
+
+
+def _earlier(folder: Path, force: bool) -> Record | None:
+    """The record of the last build. Papers without one are replaced only by force."""
+    if (folder / RECORD).exists():
+        return read_record(folder)
+    if _is_built(folder) and not force:
+        raise InputError(
+            f"{folder} holds papers, but their record {RECORD} is missing. Restore it, choose another "
+            "folder with -o, or add --force to replace them."
+        )
+    return None
+
+
+def sheet(
+    source: str | Path | Topic | Sequence[str | Topic],
+    /,
+    output: str | Path | None = None,
+    *,
+    format: str = "pdf",
+    given: Mapping[str, object] | None = None,
+    count: int | None = None,
+    difficulty: str | None = None,
+    style: str | None = None,
+    title: str | None = None,
+    variants: int | None = None,
+    roster: str | Path | None = None,
+    seed: int | None = None,
+    back: str | None = None,
+    formula_sheet: bool | None = None,
+    paper_size: str | None = None,
+    places: int | None = None,
+    step_places: int | None = None,
+    fractions: bool | None = None,
+    decimal_comma: bool | None = None,
+    force: bool = False,
+    jobs: int = 1,
+    encoding: str | None = None,
+    topics: TopicPaths = (),
+    templates: str | Path | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Sheet:
+    """Write papers, solutions and a key from an exam file, or a practice sheet from topics.
+
+    `given`, `count`, `difficulty` and `style` are for topics. The other settings replace an exam file's.
+    `back` is "answers" or "solutions", to print them at the back of each paper.
+    """
+    format, catalogue = writers.format_for(format, None), Catalogue(topics)
+    names = [source] if isinstance(source, str | Path | Topic) else list(source)
+    for_topics = {"given": given or None, "count": count, "difficulty": difficulty, "style": style}
+    if path := exam_path(names, for_topics):
+        exam, folder = read_exam(path, encoding), Path(output or path.stem)
+        old = _earlier(folder, force)
+    else:
+        found = [catalogue.get(name if isinstance(name, Topic) else str(name)) for name in names]
+        exam = exam_of_topics(
+            found,
+            given,
+            count=1 if count is None else count,
+            difficulty=difficulty or "medium",
+            style=style or "written",
+        )
+        folder, old = Path(output or "practice"), None
+        if _is_built(folder):
+            folder = next(beside for n in counting(2) if not (beside := folder / f"sheet-{n}").exists())
+    exam = changed(
+        exam,
+        {"title": title, "variants": variants, "roster": roster and str(roster), "seed": seed, "back": back}
+        | {"formula_sheet": formula_sheet, "paper_size": paper_size, "places": places}
+        | {"step_places": step_places, "fractions": fractions, "decimal_comma": decimal_comma},
+    )
+    students = read_roster(exam.roster, encoding) if exam.roster else [Student("", "")] * (exam.variants or 1)
+    sitting = Sitting(exam, students, catalogue, old, force)
+    files = exam_files(sitting, format, Path(templates) if templates else None, jobs, progress)
+    write_folder(folder, files, manifest=MANIFEST, keep=[ANSWERS])
+    notices = sitting.notices()
+    if edited(folder, ANSWERS, manifest=MANIFEST):
+        notices.append(
+            f"{ANSWERS} has been filled in, so it stays as it is. key.csv has today's rows and columns."
+        )
+    return Sheet(folder, sitting.record(), notices)

@@ -1,0 +1,92 @@
+"""The files of an exam, made one paper at a time."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from byhand import writers
+from byhand.documents import working
+from byhand.documents.blocks import Document
+from byhand.exams import layout, teacher
+from byhand.exams.paper import formula_sheet, paper_document, prompt
+from byhand.exams.record import RECORD, Paper, Record, encode_record
+from byhand.exams.sitting import Sitting
+from byhand.files import safe_name
+from byhand.trace.solution import checked
+from byhand.workers import in_order
+
+ANSWERS = "teacher/answers.csv"
+KEY_ROWS = 200  # papers in one part of a PDF key, which bounds Typst's memory
+
+
+def _stem(paper: Paper) -> str:
+    return f"{paper.code}-{safe_name(paper.student)}" if paper.student else paper.code
+
+
+def _documents(sitting: Sitting, extension: str) -> Iterator[list[tuple[str, Document]]]:
+    """Each paper and its solutions, with their paths."""
+    exam = sitting.exam
+    spaces: list[float] = []
+    for paper, posed in sitting.papers():
+        solutions = [checked(one.trace, exam.style) for one in posed]
+        prompts = [prompt(one, solution) for one, solution in zip(posed, solutions, strict=True)]
+        workings = [layout.stepwise(working.stages(one, as_text=extension == "txt")) for one in solutions]
+        # Every paper has the first one's working space, so that its size tells nothing.
+        spaces = spaces or [layout.working_lines(blocks) for blocks in workings]
+        back = [
+            *(formula_sheet(solutions) if exam.formula_sheet else ()),
+            *teacher.back_pages(exam, posed, workings),
+        ]
+        name = f"{_stem(paper)}.{extension}"
+        yield [
+            (f"students/{name}", paper_document(exam, paper, prompts, spaces, back)),
+            (f"teacher/solutions/{name}", teacher.solutions_document(exam, paper, posed, prompts, workings)),
+        ]
+
+
+def _written(documents: list[tuple[str, Document]], format: str, templates: Path | None) -> dict[str, bytes]:
+    """Documents as files, with their figures. The first document is the first file."""
+    written: dict[str, bytes] = {}
+    for path, document in documents:
+        folder, _, name = path.rpartition("/")
+        files = writers.files(document, format, name, templates=templates)
+        written |= {f"{folder}/{name}": content for name, content in files.items()}
+    return written
+
+
+def _key(sitting: Sitting, record: Record, format: str, templates: Path | None) -> bytes:
+    rows = KEY_ROWS if format == "pdf" else len(record.papers)
+    starts = range(0, len(record.papers), rows)
+    parts = [
+        teacher.key_document(sitting.exam, record, record.papers[start : start + rows]) for start in starts
+    ]
+    contents = (writers.files(part, format, "key", templates=templates)["key"] for part in parts)
+    return next(contents) if len(parts) == 1 else writers.bound(parts[0].title, contents)
+
+
+def exam_files(
+    sitting: Sitting,
+    format: str,
+    templates: Path | None,
+    jobs: int,
+    progress: Callable[[int, int], None] | None,
+) -> Iterator[tuple[str, bytes]]:
+    """Every file, by its path in the exam's folder."""
+    extension = writers.extension(format)
+    write = partial(_written, format=format, templates=templates)
+    papers = []
+    with closing(in_order(write, _documents(sitting, extension), jobs)) as results:
+        for done, files in enumerate(results, 1):
+            yield from files.items()
+            if format == "pdf":
+                papers.append(next(iter(files.values())))
+            if progress:
+                progress(done, len(sitting.students))
+    if papers:
+        yield "students/all.pdf", writers.bound(sitting.exam.title, papers, whole_leaves=True)
+    record = sitting.record()
+    yield f"teacher/key.{extension}", _key(sitting, record, format, templates)
+    yield "teacher/key.csv", teacher.answer_table(record, filled=True)
+    yield ANSWERS, teacher.answer_table(record, filled=False)
+    yield RECORD, encode_record(record)
