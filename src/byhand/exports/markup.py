@@ -1,0 +1,126 @@
+"""Blocks as HTML for another program's page: it has none of our styles, and finds maths in any text."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from hashlib import sha256
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+from byhand import writers
+from byhand.documents.blocks import Block, Paragraph, Picture
+from byhand.figures.kinds import Figure
+from byhand.maths.latex import bare_number, mathml, portable
+from byhand.prose import Math, Prose, Span
+from byhand.writers import pictures, wrapping
+
+_SURELY_FITS = 100  # characters of LaTeX; measuring an equation costs more than writing it
+
+# No text holds control characters, so these can mark where our own maths starts and ends.
+_START, _END = "\x02", "\x03"
+_DELIMITER = re.compile(r"\x02([^\x03]*)\x03|(<[^>]*>)|([\\$])")
+_OUR_ATTRIBUTES = re.compile(r' data-key="[^"]*"| style="--fit[^"]*"')
+_BARE_SPAN = re.compile(r'<span class="maths[^>]*>(.*?)</span>')
+_CLASS = re.compile(r' class="([a-z ]+)"')
+_CELL = "border:1px solid #999;padding:2px 8px;"
+_STYLES = {
+    "equation": "overflow-x:auto;overflow-y:hidden",
+    "table": "overflow-x:auto",
+    "blank": "max-width:30em;border-bottom:1px dotted",
+    "left": f"{_CELL}text-align:left",
+    "right": f"{_CELL}text-align:right",
+    "left marked": f"{_CELL}text-align:left;font-weight:bold;background:#fdf0c4;color:#000",
+    "right marked": f"{_CELL}text-align:right;font-weight:bold;background:#fdf0c4;color:#000",
+}
+
+
+class Html(NamedTuple):
+    """Markup, and the figures that it shows, as pairs of a file's name and its SVG."""
+
+    text: str
+    files: tuple[tuple[str, bytes], ...] = ()
+
+
+def tex(latex: str, display: bool) -> str:
+    """Maths for MathJax."""
+    source = escape(portable(latex))
+    return rf"\[{source}\]" if display else rf"\({source}\)"
+
+
+def math_element(latex: str, display: bool) -> str:
+    """Maths as MathML."""
+    return mathml(latex, display=display)
+
+
+@lru_cache(maxsize=64)
+def _file(figure: Figure) -> tuple[str, bytes]:
+    """Named by its content, so that it never replaces another."""
+    svg = pictures.content(figure, "svg")
+    return f"byhand-{sha256(svg).hexdigest()[:16]}.svg", svg
+
+
+@lru_cache(maxsize=4096)
+def _as_text(latex: str) -> str | None:
+    """A number alone needs no typesetting, which spares the reader's browser and Canvas's size limit."""
+    number = bare_number(latex)
+    return number and number.replace("-", "−")
+
+
+def _compact(text: Prose) -> Prose:
+    """The same prose in fewer spans, as a template takes its time over each."""
+    spans: list[Span] = []
+    for span in text:
+        plain = (isinstance(span, Math) and _as_text(span.latex)) or span
+        if spans and isinstance(plain, str) and isinstance(spans[-1], str):
+            spans[-1] += plain
+        else:
+            spans.append(plain)
+    return tuple(spans)
+
+
+def _inert(match: re.Match[str]) -> str:
+    """MathJax finds no delimiter that an element cuts in two."""
+    return match[1] or match[2] or f"<span>{match[3]}</span>"
+
+
+def _styled(html: str) -> str:
+    html = _BARE_SPAN.sub(lambda span: span[1], _OUR_ATTRIBUTES.sub("", html))
+    html = _CLASS.sub(lambda m: f' style="{_STYLES[m[1]]}"' if m[1] in _STYLES else "", html)
+    html = html.replace("<table", '<table style="border-collapse:collapse;margin:0.8em 0"')
+    html = html.replace("<caption", '<caption style="caption-side:top;white-space:nowrap"')
+    return html.replace("<img", '<img style="max-width:100%;height:auto"')
+
+
+class Markup:
+    """Writes blocks with `maths(latex, display)`, and with `folder` before the name of each figure."""
+
+    def __init__(self, maths: Callable[[str, bool], str], folder: str, templates: Path | None) -> None:
+        self._typeset = maths
+        self._write = writers.block_writer(
+            "html", templates=templates, image=lambda figure: folder + _file(figure)[0], maths=self._maths
+        )
+        self._block = lru_cache(maxsize=2048)(self._write_block)
+
+    def _maths(self, latex: str, display: bool) -> str:
+        if not display and (number := _as_text(latex)):
+            return number
+        broken = display and len(latex) > _SURELY_FITS
+        lines = [line.latex for line in wrapping.lines(latex)] if broken else [latex]
+        return _START + "".join([self._typeset(line, display) for line in lines]) + _END
+
+    def _write_block(self, block: Block) -> str:
+        if isinstance(block, Paragraph):
+            block = Paragraph(_compact(block.text))
+        html = str(self._write([block]))
+        return _DELIMITER.sub(_inert, _styled(html) if '"' in html else html)
+
+    def blocks(self, blocks: Iterable[Block]) -> Html:
+        """Blocks, one after another."""
+        listed = list(blocks)
+        files = dict([_file(block.figure) for block in listed if isinstance(block, Picture)])
+        return Html("\n".join(map(self._block, listed)), tuple(files.items()))
+
+    def prose(self, text: Prose) -> str:
+        """Prose within a line."""
+        return self._block(Paragraph(text)).removeprefix("<p>").removesuffix("</p>")
