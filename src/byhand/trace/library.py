@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from byhand.errors import TopicError
 from byhand.inputs.values import identity, read_label
 from byhand.maths.expression import Expr
 from byhand.maths.numbers import as_float, is_whole
@@ -69,18 +70,32 @@ def _printed(variable: str, answers: list[Any], places: int, depth: int = 0) -> 
 
 def run_library(solution: Solution) -> LibraryRun | None:
     """Run the topic's library listing on this problem's data, if the topic has one."""
-    problem, answers = solution.problem, solution.trace.answers
+    problem = solution.problem
     known = dict.fromkeys(problem.topic.inputs) | problem.given | problem.conventions
     library = problem.topic.library
     if library is None:
         return None
     if not isinstance(library, Library):
         library = library(known)
+    try:
+        return _run(library, known, solution)
+    except (AttributeError, LookupError, NameError, SyntaxError, TypeError) as error:
+        raise _fault(library, solution, f"{type(error).__name__}: {error}") from error
+
+
+def _fault(library: Library, solution: Solution, cause: str) -> TopicError:
+    return TopicError(f"The {library.name} listing of {solution.topic.id} cannot be used: {cause}.")
+
+
+def _run(library: Library, known: dict[str, Any], solution: Solution) -> LibraryRun:
+    answers = solution.trace.answers
     source = textwrap.dedent(library.code).strip().splitlines()
     names = [node for node in ast.walk(ast.parse("\n".join(source))) if isinstance(node, ast.Name)]
     read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
     written = {node.id for node in names if isinstance(node.ctx, ast.Store)}
     compared = {name: answer for name, answer in answers.items() if name in written}
+    if not (compared or library.differs):
+        raise _fault(library, solution, f"it must set a variable named as an answer: {', '.join(answers)}")
     imports = [line for line in source if line.startswith(("import ", "from "))]
     data = [
         f"{name} = {python_literal(value)}"
