@@ -1,8 +1,11 @@
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
+
+from byhand.cli import main
 
 settings.register_profile("byhand", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("byhand")
@@ -19,3 +22,18 @@ def program():
         return path
 
     return find
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, tmp_path):
+    """Runs a command in this process, and gives its status, output and messages."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("byhand.cli._prepare_process", lambda: None)
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["byhand", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return (stop.value.code or 0, *capsys.readouterr())
+
+    return run

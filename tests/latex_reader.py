@@ -1,6 +1,7 @@
 """An independent reader of printed LaTeX: a lark grammar, evaluated with mpmath."""
 
 from decimal import ROUND_HALF_UP, Context, Decimal
+from itertools import takewhile
 
 import mpmath
 from lark import Lark, Transformer, v_args
@@ -68,16 +69,19 @@ calculate = Lark(GRAMMAR, start="sum", parser="lalr", transformer=Calculator()).
 
 def rounds_to(latex, shown):
     """Whether the LaTeX, rounded to the last place of `shown`, is `shown`."""
-    value = Decimal(MP.nstr(calculate(latex) * NUDGE, 140))
+    value = Decimal(MP.nstr(MP.chop(calculate(latex) * NUDGE, MP.mpf("1e-20000")), 140))
     return value.quantize(Decimal(shown), ROUND_HALF_UP, Context(prec=2000)) == Decimal(shown)
+
+
+def is_whole_piece(latex):
+    return latex.count("{") == latex.count("}") and latex.count("(") == latex.count(")")
 
 
 def assert_true_as_printed(step):
     """Each stage of a step's typeset line gives its printed result."""
-    numbers = step.latex.partition(r"\;\Rightarrow")[0]
-    stages = numbers.split("=")
-    if step.choice is None:
-        stages = stages[len(step.formula.split("=")) - 1 :] if "=" in step.formula else stages[1:]
-    assert stages
+    pieces = step.latex.partition(r"\;\Rightarrow")[0].split("=")
+    # All that follows the symbol, which may have an equals sign of its own.
+    stages = pieces if step.choice is not None else list(takewhile(is_whole_piece, pieces[:0:-1]))
+    assert stages, step.latex
     for stage in stages:
         assert rounds_to(stage, step.shown), step.latex

@@ -8,26 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from byhand.cli import main
-
 PRF = "precision-recall-f1"
 COMMAND = [sys.executable, "-m", "byhand"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
-
-
-@pytest.fixture
-def cli(monkeypatch, capsys, tmp_path):
-    """Runs a command in this process, and gives its status, output and messages."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("byhand.cli._prepare_process", lambda: None)
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["byhand", *map(str, words)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return (stop.value.code or 0, *capsys.readouterr())
-
-    return run
 
 
 @pytest.mark.parametrize(

@@ -115,14 +115,13 @@ class Catalogue:
         topics |= {topic.id: topic for topic in _installed() if topic.id not in topics} | self.own
         areas = list(dict.fromkeys(topic.area for topic in topics.values()))
 
-        def depth(topic: Topic, path: tuple[str, ...] = ()) -> int:
-            before = [topics[name] for name in topic.prerequisites if name in topics and name not in path]
-            return max(
-                (1 + depth(other, (*path, topic.id)) for other in before if other.area == topic.area),
-                default=0,
-            )
+        def route(topic: Topic, after: tuple[str, ...] = ()) -> list[str]:
+            """The chain of prerequisites that leads to a topic. Sorted by it, a topic follows them all."""
+            before = [topics[name] for name in topic.prerequisites if name in topics and name not in after]
+            routes = [route(other, (*after, topic.id)) for other in before if other.area == topic.area]
+            return [*max(routes, default=[]), topic.id]
 
-        ordered = sorted(topics.values(), key=lambda topic: (areas.index(topic.area), depth(topic)))
+        ordered = sorted(topics.values(), key=lambda topic: (areas.index(topic.area), route(topic)))
         return {topic.id: topic for topic in ordered}
 
     def get(self, name: str | Topic) -> Topic:
