@@ -1,18 +1,17 @@
 """`export`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.errors import InputError, unknown
-from byhand.exams.file import changed, exam_of_topics, exam_path, read_exam
-from byhand.exams.roster import Student, read_roster
+from byhand.exams.file import changed
 from byhand.exams.sitting import Sitting
+from byhand.exams.source import ExamSource, class_of, exam_from
 from byhand.exports.pools import Quiz
 from byhand.files import writing
-from byhand.trace.topic import Topic
 
 EXTENSIONS = {"moodle": ".xml", "canvas": ".zip", "anki": ".apkg"}
 USUAL_VARIANTS = 20
@@ -48,7 +47,7 @@ def _target(to: str | None, output: Path) -> str:
 
 
 def export(
-    source: str | Path | Topic | Sequence[str | Topic],
+    source: ExamSource,
     /,
     output: str | Path,
     *,
@@ -76,22 +75,16 @@ def export(
     """
     output, catalogue = Path(output), Catalogue(topics)
     to = _target(to, output)
-    names = [source] if isinstance(source, str | Path | Topic) else list(source)
-    for_topics = {"given": given or None, "count": count, "difficulty": difficulty, "style": style}
-    if path := exam_path(names, for_topics):
-        exam = read_exam(path, encoding)
-    else:
-        found = [catalogue.get(name if isinstance(name, Topic) else str(name)) for name in names]
-        typed: dict[str, Any] = {name: value for name, value in for_topics.items() if value is not None}
-        exam = exam_of_topics(found, **typed)
+    exam, _ = exam_from(
+        source, catalogue, encoding, given=given or None, count=count, difficulty=difficulty, style=style
+    )
     if seed is None and exam.seed is None and to == "anki":
         seed = ANKI_SEED
     settings = {"title": title, "variants": variants, "seed": seed, "places": places}
     exam = changed(
         exam, settings | {"step_places": step_places, "fractions": fractions, "decimal_comma": decimal_comma}
     )
-    papers = len(read_roster(exam.roster, encoding)) if exam.roster else exam.variants or USUAL_VARIANTS
-    quiz = Quiz(Sitting(exam, [Student("", "")] * papers, catalogue, None, False), progress)
+    quiz = Quiz(Sitting(exam, class_of(exam, USUAL_VARIANTS, encoding), catalogue, None, False), progress)
     writer = import_module(f"byhand.exports.{to}")
     with writing(output) as stream:
         questions = writer.write(quiz, stream, Path(templates) if templates else None)

@@ -1,6 +1,6 @@
 """`sheet`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import count as counting
 from pathlib import Path
 
@@ -10,12 +10,11 @@ from byhand import writers
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.errors import InputError
 from byhand.exams.build import ANSWERS, exam_files
-from byhand.exams.file import changed, exam_of_topics, exam_path, read_exam
+from byhand.exams.file import changed
 from byhand.exams.record import RECORD, Record, read_record
-from byhand.exams.roster import Student, read_roster
 from byhand.exams.sitting import Sitting
+from byhand.exams.source import ExamSource, class_of, exam_from
 from byhand.files import edited, write_folder
-from byhand.trace.topic import Topic
 
 MANIFEST = ".byhand-sheet.json"
 
@@ -45,7 +44,7 @@ def _earlier(folder: Path, force: bool) -> Record | None:
 
 
 def sheet(
-    source: str | Path | Topic | Sequence[str | Topic],
+    source: ExamSource,
     /,
     output: str | Path | None = None,
     *,
@@ -78,20 +77,13 @@ def sheet(
     `back` is "answers" or "solutions", to print them at the back of each paper.
     """
     format, catalogue = writers.format_for(format, None), Catalogue(topics)
-    names = [source] if isinstance(source, str | Path | Topic) else list(source)
-    for_topics = {"given": given or None, "count": count, "difficulty": difficulty, "style": style}
-    if path := exam_path(names, for_topics):
-        exam, folder = read_exam(path, encoding), Path(output or path.stem)
+    exam, path = exam_from(
+        source, catalogue, encoding, given=given or None, count=count, difficulty=difficulty, style=style
+    )
+    if path:
+        folder = Path(output or path.stem)
         old = _earlier(folder, force)
     else:
-        found = [catalogue.get(name if isinstance(name, Topic) else str(name)) for name in names]
-        exam = exam_of_topics(
-            found,
-            given,
-            count=1 if count is None else count,
-            difficulty=difficulty or "medium",
-            style=style or "written",
-        )
         folder, old = Path(output or "practice"), None
         if _is_built(folder):
             folder = next(beside for n in counting(2) if not (beside := folder / f"sheet-{n}").exists())
@@ -101,8 +93,7 @@ def sheet(
         | {"formula_sheet": formula_sheet, "paper_size": paper_size, "places": places}
         | {"step_places": step_places, "fractions": fractions, "decimal_comma": decimal_comma},
     )
-    students = read_roster(exam.roster, encoding) if exam.roster else [Student("", "")] * (exam.variants or 1)
-    sitting = Sitting(exam, students, catalogue, old, force)
+    sitting = Sitting(exam, class_of(exam, 1, encoding), catalogue, old, force)
     files = exam_files(sitting, format, Path(templates) if templates else None, jobs, progress)
     write_folder(folder, files, manifest=MANIFEST, keep=[ANSWERS])
     notices = sitting.notices()

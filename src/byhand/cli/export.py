@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 import byhand
 from byhand.cli import options
@@ -45,11 +44,9 @@ def export(words: tuple[str, ...], output: Path, **settings: Any) -> None:
       byhand export precision-recall-f1 softmax --to canvas --variants 50 -o quiz.zip
       byhand export k-means --difficulty easy --to anki -o k-means.apkg
     """
-    source = click.get_current_context().get_parameter_source
-    typed = {name: value for name, value in settings.items() if source(name) is not ParameterSource.DEFAULT}
     names, given = options.names_and_assignments(words)
     with options.progress_bar("Variants") as progress:
-        done = byhand.export(names, output, given=given, progress=progress, **typed)
+        done = byhand.export(names, output, given=given, progress=progress, **options.typed(settings))
     for notice in done.notices:
         options.tell(notice)
     unit = ("card" if done.to == "anki" else "question") + "s" * (done.questions != 1)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from byhand.errors import ByhandError, InputError, excerpt
 
@@ -84,6 +85,12 @@ def names_and_assignments(words: Sequence[str]) -> tuple[list[str], dict[str, st
     if not names:
         raise InputError("Name a topic. See: byhand list")
     return names, assignments(word for word in words if "=" in word)
+
+
+def typed(settings: dict[str, Any]) -> dict[str, Any]:
+    """The options that were typed. Only those replace a setting of an exam file."""
+    source = click.get_current_context().get_parameter_source
+    return {name: value for name, value in settings.items() if source(name) is not ParameterSource.DEFAULT}
 
 
 def tell(message: str) -> None:

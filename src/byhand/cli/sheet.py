@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 import byhand
 from byhand.cli import options
@@ -48,13 +47,12 @@ def sheet(
       byhand sheet softmax k-means --count 2 --solutions -o practice
       byhand sheet precision-recall-f1 tn=50 --style multiple-choice --roster class.csv -o quiz
     """
-    source = click.get_current_context().get_parameter_source
-    # Only what was typed replaces a setting of the exam file.
-    typed = {name: value for name, value in settings.items() if source(name) is not ParameterSource.DEFAULT}
     names, given = options.names_and_assignments(words)
     back = "solutions" if solutions else "answers" if answers else None
     with options.progress_bar("Papers") as progress:
-        built = byhand.sheet(names, output, given=given, back=back, progress=progress, **typed)
+        built = byhand.sheet(
+            names, output, given=given, back=back, progress=progress, **options.typed(settings)
+        )
     for notice in built.notices:
         options.tell(notice)
     papers = len(built.record.papers)

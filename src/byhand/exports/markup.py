@@ -20,7 +20,7 @@ _SURELY_FITS = 100  # characters of LaTeX; measuring an equation costs more than
 # No text holds control characters, so these can mark where our own maths starts and ends.
 _START, _END = "\x02", "\x03"
 _DELIMITER = re.compile(r"\x02([^\x03]*)\x03|(<[^>]*>)|([\\$])")
-_OUR_ATTRIBUTES = re.compile(r' data-key="[^"]*"| style="--fit[^"]*"')
+_FOR_OUR_PAGES = re.compile(r' data-key="[^"]*"| style="--fit[^"]*"|</?mark>')
 _BARE_SPAN = re.compile(r'<span class="maths[^>]*>(.*?)</span>')
 _CLASS = re.compile(r' class="([a-z ]+)"')
 _CELL = "border:1px solid #999;padding:2px 8px;"
@@ -85,7 +85,7 @@ def _inert(match: re.Match[str]) -> str:
 
 
 def _styled(html: str) -> str:
-    html = _BARE_SPAN.sub(lambda span: span[1], _OUR_ATTRIBUTES.sub("", html))
+    html = _BARE_SPAN.sub(lambda span: span[1], _FOR_OUR_PAGES.sub("", html))
     html = _CLASS.sub(lambda m: f' style="{_STYLES[m[1]]}"' if m[1] in _STYLES else "", html)
     html = html.replace("<table", '<table style="border-collapse:collapse;margin:0.8em 0"')
     html = html.replace("<caption", '<caption style="caption-side:top;white-space:nowrap"')

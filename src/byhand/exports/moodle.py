@@ -56,6 +56,10 @@ class Answer(Struct, frozen=True, gc=False):
     feedback: str = ""
 
 
+# A gap is as wide as its longest answer, which would tell `spam` from `ham`.
+_SPACER = Answer("(this sets the width)", False)
+
+
 class Question(Struct, frozen=True):
     """A question. One of the kind `cloze` has its answers within its text."""
 
@@ -100,6 +104,8 @@ def _in_a_gap(text: str) -> str:
 
 
 def _gap(answers: Sequence[Answer], weight: int) -> str:
+    if not answers[0].tolerance:
+        answers = [*answers, _SPACER]
     alternatives = [
         ("=" if answer.right else "%0%")
         + (f"{answer.text}:{answer.tolerance}" if answer.tolerance else _in_a_gap(answer.text))
@@ -111,7 +117,7 @@ def _gap(answers: Sequence[Answer], weight: int) -> str:
 
 @lru_cache(maxsize=256)
 def _weights(marks: tuple[Fraction, ...]) -> list[int]:
-    """A gap's weight is whole. It is the part's marks if they all are, and otherwise in proportion to them."""
+    """A gap's weight must be whole: its marks if they all are, and otherwise in proportion to them."""
     common = lcm(*(share.denominator for share in marks))
     weights = [int(share * common) for share in marks]
     return weights if common == 1 else [weight // gcd(*weights) for weight in weights]

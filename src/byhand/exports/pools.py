@@ -42,8 +42,8 @@ class Item(Struct, frozen=True, eq=False):
     def question(self, *, typed: bool) -> list[Block]:
         """All that a student sees before answering, but for the boxes or the options."""
         shown = prompt(self.posed, self.solution)
-        blocks = [block for block in shown.statement if not isinstance(block, QuestionHeading | Options)]
-        blocks += shown.start
+        kept = (block for block in shown.statement if not isinstance(block, QuestionHeading | Options))
+        blocks = [*kept, *shown.start]
         if not self.posed.record.options and any(rule.part.label is None for rule in self.posed.rules):
             blocks.append(_rounding(self.solution.style, typed))
         return blocks
