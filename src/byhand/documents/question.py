@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 
 from byhand.documents import values
 from byhand.documents.blocks import Block, Bullets, Equation, Label, Paragraph, Picture
@@ -36,8 +37,12 @@ def _stated(
 
 
 def wanted(topic: Topic, whole: Sequence[str], parts: Sequence[Part] = ()) -> Prose:
-    """What is to be found, in words: some whole answers, and some single parts."""
-    return listed([*(prose(topic.answers[name]) for name in whole), *(part.title for part in parts)])
+    """What is to be found, in words: some whole answers, and some single parts of others."""
+    items = [prose(topic.answers[name]) for name in whole]
+    for wording, some in groupby(parts, lambda part: part.wording):
+        # A symbol alone would not say what it is.
+        items.append((*listed(part.title for part in some), " (part of ", *prose(wording), ")"))
+    return listed(items)
 
 
 def wanted_parts(trace: Trace, parts: Sequence[Part]) -> Prose:
