@@ -1,14 +1,13 @@
 """Word. The macros write its XML, and pandoc makes the equations."""
 
 import re
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from markupsafe import Markup
 
 from byhand.documents.blocks import Document
 from byhand.figures.kinds import Figure
+from byhand.files import zipped
 from byhand.maths.latex import bare_number
 from byhand.writers.omml import equations
 from byhand.writers.pictures import SideFiles, content, size
@@ -67,9 +66,4 @@ def write(document: Document, templates: Path | None, side: SideFiles | None) ->
     }
     for figure, number in figures.items():
         parts[f"word/media/figure{number}.png"] = content(figure, "png")
-    package = BytesIO()
-    with ZipFile(package, "w") as archive:
-        for part, data in parts.items():
-            # An entry made this way has a fixed date, so the bytes repeat.
-            archive.writestr(ZipInfo(part), data, ZIP_DEFLATED)
-    return package.getvalue()
+    return zipped(parts)
