@@ -173,9 +173,14 @@ def counts(work: Work, data: Givens, *, symmetric: bool = False) -> list[Expr]:
     return count_outcomes(work, found, symmetric=symmetric)
 
 
+def needs_labels(draw: Draw) -> bool:
+    """Whether the inputs that are fixed rule out a draw of counts."""
+    return "y_true" in draw.fixed or "y_pred" in draw.fixed or "positive" in draw.fixed
+
+
 def draw_counts(draw: Draw) -> Givens:
-    """Four counts. At `easy`, the totals that one divides by are round."""
-    if "y_true" in draw.fixed or "y_pred" in draw.fixed or "positive" in draw.fixed:
+    """Four counts. At `easy`, the totals that precision and recall divide by are round."""
+    if needs_labels(draw):
         return draw_labels(draw)
     if draw.difficulty == "easy":
         round_totals = (4, 5, 8, 10, 12, 15, 16, 20, 25)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from byhand.author import Answers, Givens, Library, Topic, Work, total
+from byhand.author import Answers, Draw, Givens, Library, Topic, Work, total
 from byhand.topics.evaluation import _binary
 
 
@@ -27,6 +27,15 @@ def solve(work: Work, **data: Any) -> Answers:
             n=n,
         )
     return {"accuracy": accuracy, "error_rate": error_rate}
+
+
+def draw(draw: Draw) -> Givens:
+    if draw.difficulty != "easy" or _binary.needs_labels(draw):
+        return _binary.draw_counts(draw)
+    items = draw.choice((20, 25, 40, 50, 100))
+    fp, fn = draw.integer(1, items // 5), draw.integer(1, items // 5)
+    tp = draw.integer(3, items - fp - fn - 3)
+    return {"tp": tp, "fp": fp, "fn": fn, "tn": items - tp - fp - fn}
 
 
 def library(given: Givens) -> Library:
@@ -65,7 +74,7 @@ TOPIC = Topic(
     prerequisites=["confusion-matrix"],
     related=["precision-recall-f1", "specificity-mcc", "cohens-kappa"],
     solve=solve,
-    draw=_binary.draw_counts,
+    draw=draw,
     library=library,
     prepare=_binary.prepare,
     tally=_binary.tally,

@@ -75,7 +75,7 @@ def prepare(given: Givens) -> Givens:
 
 
 def draw(draw: Draw) -> Givens:
-    k, unranked, highest = draw.level((3, 0, 3), (4, 0, 3), (6, 2, 4))
+    k, unranked, highest = draw.level((3, 0, 4), (4, 0, 5), (6, 2, 5))
     length = max(k, draw.fixed.get("k", 0)) + 2
     if judged := draw.fixed.get("judged"):
         relevance = draw.fixed.get("relevance") or draw.sample(judged, min(length, len(judged)))

@@ -117,7 +117,7 @@ def display(given: Givens) -> list[Exhibit]:
 
 
 def draw(draw: Draw) -> Givens:
-    queries, length, found, missed = draw.level((2, 5, 3, 0), (3, 6, 3, 2), (4, 10, 4, 3))
+    queries, length, found, missed = draw.level((2, 6, 3, 0), (3, 7, 3, 2), (4, 10, 4, 3))
     length = max(length, draw.fixed.get("k", 0) + 2)
     most = draw.fixed.get("total_relevant") or [found] * queries
     rankings = draw.fixed.get("rankings") or [

@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from byhand.author import ZERO_DIVISION, Answers, Givens, Library, Topic, Work, compare, folded, product, sqrt
+from byhand.author import (
+    ZERO_DIVISION,
+    Answers,
+    Draw,
+    Givens,
+    Library,
+    Topic,
+    Work,
+    compare,
+    folded,
+    product,
+    sqrt,
+)
 from byhand.topics.evaluation import _binary
 
 
@@ -39,6 +51,14 @@ _VERDICTS = {
     0: "MCC is 0, so the predictions say nothing about the true labels.",
     -1: "MCC is below 0, so the predictions run against the true labels: reversing each one would raise it.",
 }
+
+
+def draw(draw: Draw) -> Givens:
+    if draw.difficulty != "easy" or _binary.needs_labels(draw):
+        return _binary.draw_counts(draw)
+    tp, tn = draw.vector(2, 3, 12)
+    fp, fn = draw.vector(2, 1, 6)
+    return {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
 
 
 def library(given: Givens) -> Library:
@@ -108,7 +128,7 @@ TOPIC = Topic(
     prerequisites=["confusion-matrix", "precision-recall-f1"],
     related=["accuracy", "roc-auc", "cohens-kappa", "bayes-rule"],
     solve=solve,
-    draw=_binary.draw_counts,
+    draw=draw,
     library=library,
     prepare=_binary.prepare,
     tally=_binary.tally,
