@@ -36,6 +36,8 @@ _RANKS = {
     )
     for operator in operators.split()
 }
+# All digits are equally wide, so equations that differ only in their digits are measured and broken once.
+_ZEROED = str.maketrans("123456789", "000000000")
 _GLYPHS = (
     dict.fromkeys("iljft.,:;'!|()[] \xa0", 0.36) | dict.fromkeys("mw%", 0.85) | dict.fromkeys("MW@", 1.05)
 )
@@ -109,10 +111,14 @@ def _width(node: Element) -> float:
     return first + sum(rest) + (node.tag in ("msqrt", "mroot"))
 
 
-@lru_cache(maxsize=4096)
 def maths_width(latex: str) -> float:
     """About how wide maths is."""
-    return _width(elements(latex))
+    return _skeleton_width(latex.translate(_ZEROED))
+
+
+@lru_cache(maxsize=4096)
+def _skeleton_width(skeleton: str) -> float:
+    return _width(elements(skeleton))
 
 
 def _breaks(items: list[str | Group]) -> list[int]:
@@ -169,12 +175,20 @@ def _packed(pieces: list[str], limit: float) -> list[str]:
     return rows
 
 
-@lru_cache(maxsize=4096)
 def lines(latex: str, limit: float = LINE, widest: float = 0) -> tuple[Line, ...]:
     """An equation as lines no wider than `limit`. What has nowhere to break may be as wide as `widest`."""
     if len(latex) <= limit or maths_width(latex) <= limit:
         return (Line(latex),)
-    rows = _packed(_pieces(parse(latex), limit, widest), limit)
+    digits = iter(re.findall("[0-9]", latex))
+    return tuple(
+        Line(re.sub("0", lambda _: next(digits), line.latex), line.scale)
+        for line in _skeleton_lines(latex.translate(_ZEROED), limit, widest)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _skeleton_lines(skeleton: str, limit: float, widest: float) -> tuple[Line, ...]:
+    rows = _packed(_pieces(parse(skeleton), limit, widest), limit)
     room = max(limit, widest) + 3
     return tuple(Line(row, min(1.0, room / max(maths_width(row), 1))) for row in rows)
 
