@@ -45,14 +45,19 @@ def learning_path(topic: Topic, titles: Mapping[str, str]) -> list[Block]:
     return blocks
 
 
-def by_hand(solution: Solution) -> list[Block]:
+def calculator_lines(solution: Solution) -> list[str]:
     """The last line of the working for each answer, as one would type it into a calculator."""
     brief = checked(solution.trace, structs.replace(solution.style, step_places=solution.style.places))
     keys = dict.fromkeys(part.quantity.key for part in solution.trace.asked())
-    lines = [brief.lines[key] for key in keys if key in brief.lines][:BY_HAND_LINES]
+    return [brief.lines[key].text() for key in keys if key in brief.lines][:BY_HAND_LINES]
+
+
+def by_hand(solution: Solution) -> list[Block]:
+    """The givens and the calculator lines, in one paragraph."""
+    lines = calculator_lines(solution)
     numbers = question.scalars(solution.problem, solution.style)
     lead = [(*values.capitalised(joined(numbers, values.separator(solution.style))), ".")] if numbers else []
-    return [Paragraph(joined([*lead, (*joined(((Code(line.text()),) for line in lines), "; "), ".")], " "))]
+    return [Paragraph(joined([*lead, (*joined(((Code(line),) for line in lines), "; "), ".")], " "))]
 
 
 def library(run: LibraryRun) -> list[Block]:

@@ -45,6 +45,12 @@ def _documents(sitting: Sitting, extension: str) -> Iterator[list[tuple[str, Doc
         ]
 
 
+def first_paper(sitting: Sitting) -> Document:
+    """One student's paper alone, with no key and no record."""
+    (_, paper), _ = next(_documents(sitting, "pdf"))
+    return paper
+
+
 def _written(documents: list[tuple[str, Document]], format: str, templates: Path | None) -> dict[str, bytes]:
     """Documents as files, with their figures. The first document is the first file."""
     written: dict[str, bytes] = {}

@@ -143,7 +143,7 @@ def changed(exam: Exam, settings: Mapping[str, object]) -> Exam:
 
 
 def _exam(values: Mapping[str, object]) -> Exam:
-    named = _named(Exam, values)
+    named = by_field(Exam, values)
     tables = named.pop("question", [])
     tables = [tables] if isinstance(tables, dict) else tables
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
@@ -160,7 +160,7 @@ def _exam(values: Mapping[str, object]) -> Exam:
 def _question(table: Mapping[str, object]) -> Question:
     if misplaced := {_key(name) for name in table} & set(Exam.__struct_fields__):
         raise InputError(f"{min(misplaced)} is for the whole exam. Move it above the first [[question]].")
-    named = _named(Question, table)
+    named = by_field(Question, table)
     if "topic" not in named:
         raise InputError('It needs a topic, such as topic = "softmax". See: byhand list')
     marks = named.pop("marks", None)
@@ -198,7 +198,7 @@ def _key(typed: str) -> str:
     return re.sub(r"[-\s]+", "_", typed.strip().casefold())
 
 
-def _named(kind: type[Struct], values: Mapping[str, object]) -> dict[str, Any]:
+def by_field(kind: type[Struct], values: Mapping[str, object]) -> dict[str, Any]:
     """The values under the names that `kind` has for them."""
     named: dict[str, Any] = {}
     for typed, value in values.items():
