@@ -35,10 +35,11 @@
 
   /** Whether the right answer, rounded to the few places that were typed, is what was typed. */
   function isCoarse({ ranges }, text) {
-    const places = /^[+-]?\d*[.,](\d+)(\s*%)?$/.exec(text);
+    const places = /^[+-]?\d*(?:[.,](\d*))?\s*(%)?$/.exec(text);
+    const count = (places?.[1]?.length ?? 0) + (places?.[2] ? 2 : 0);
     const number = readNumber(text);
-    if (!places || !ranges || !number) return false;
-    const half = 0.5 * 10 ** -(places[1].length + (places[2] ? 2 : 0));
+    if (count < 2 || !ranges || !number) return false;
+    const half = 0.5 * 10 ** -count;
     return ranges.some(([low, high]) => low < high && number - half <= low && high <= number + half);
   }
 

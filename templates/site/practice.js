@@ -44,15 +44,17 @@
     attempt = { number, exercise, helped: false, solved: false, passed: false };
     fill(question, exercise.question);
     boxes.replaceChildren(...exercise.boxes.map(makeBox));
+    form.querySelector(".aside").hidden = !exercise.has_decimals;
     verdict.textContent = "";
     form.hidden = false;
     showSolution(false);
     showTally();
   }
 
-  function makeBox({ title, hints }, place) {
+  function makeBox({ title, group, hints }, place, all) {
     const box = root.querySelector("template").content.firstElementChild.cloneNode(true);
-    const [label, input, hintButton, feedback, shown] = box.children;
+    const [heading, label, input, hintButton, feedback, shown] = box.children;
+    heading.innerHTML = group === all[place - 1]?.group ? "" : group;
     label.innerHTML = title;
     label.id = `title-${place}`;
     label.htmlFor = input.id = `answer-${place}`;
@@ -65,7 +67,7 @@
       const left = hints.slice(shown.children.length);
       if (!left.length) return;
       fill(shown.appendChild(byhand.element("div")), left[0]);
-      hintButton.textContent = left.length > 2 ? "Next hint" : "Show the answer";
+      hintButton.textContent = left.length > 2 ? "More" : "Answer";
       byhand.dim(hintButton, left.length === 1);
       attempt.helped ||= left.length === 1;
     });
@@ -134,7 +136,9 @@
     },
   });
   for (const button of root.querySelectorAll("[data-level]")) {
-    button.addEventListener("click", () => button.dataset.level === level && !form.hidden || choose(button.dataset.level));
+    button.addEventListener("click", () => {
+      if (button.dataset.level !== level || form.hidden) choose(button.dataset.level);
+    });
   }
 
   const firstUnsolved = () => progress.levels.find((each) => !progress.count(topic, each, "solved"));

@@ -27,7 +27,7 @@
       clear();
       const [keys, html, isGiven] = sources[number.dataset.from];
       const found = keyed.filter((element) => keys.includes(element.dataset.key));
-      if (isGiven && !found.length) found.push(given); // a topic's own table of givens names no cells
+      if (isGiven && !found.length) found.push(given); // it is in a sentence, a figure or a plain table
       for (const element of [number, ...found]) element.classList.add("source");
       note.innerHTML = html;
       note.hidden = false;

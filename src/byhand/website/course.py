@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, ValidationError, convert
 from byhand.catalogue import Catalogue
 from byhand.documents.page import subject_of
 from byhand.errors import InputError, excerpt, unknown
-from byhand.exams.file import _named
+from byhand.exams.file import by_field
 from byhand.files import safe_name
 from byhand.inputs.structured import read_structured
 from byhand.trace.problem import input_name, pose, read_inputs
@@ -78,6 +78,7 @@ class Course(Struct, frozen=True):
     base_url: str
     seed: int
     chapters: dict[str, Chapter]
+    catalogue: Catalogue
 
     def sections(self) -> dict[str, list[Chapter]]:
         """The chapters under each section's title."""
@@ -117,9 +118,9 @@ def _within(place: str) -> Iterator[None]:
 
 
 def _table(kind: type[T], values: Mapping[str, object]) -> T:
-    if kind is not _File and (misplaced := values.keys() & _File.__struct_fields__ - {"title", "topic"}):
+    if kind is not _File and (misplaced := values.keys() & {"subject", "exam", "base_url", "seed"}):
         raise InputError(f"{min(misplaced)} is for the whole course. Move it to the top of the file.")
-    named = _named(kind, values)
+    named = by_field(kind, values)
     for name, value in named.items():
         try:
             convert({name: value}, kind)
@@ -145,13 +146,24 @@ def _course(values: Mapping[str, object], catalogue: Catalogue) -> Course:
             chapters[topic.id] = _chapter(topic, chapters[topic.id].section, _table(_TopicTable, table))
     base_url = file.base_url and base_address(file.base_url)
     title = file.title.strip() or _File().title
-    return Course(title, file.subject, file.exam, base_url, file.seed, chapters)
+    return Course(title, file.subject, file.exam, base_url, file.seed, chapters, catalogue)
+
+
+def _reading_order(topics: Mapping[str, Topic]) -> list[Topic]:
+    """The topics by area. An area waits for those that it builds on, unless they also build on it."""
+    needs: dict[str, set[str]] = {topic.area: set() for topic in topics.values()}
+    for topic in topics.values():
+        needs[topic.area] |= {topics[name].area for name in topic.prerequisites if name in topics}
+    areas: list[str] = []
+    while waiting := [area for area in needs if area not in areas]:
+        areas.append(next((area for area in waiting if needs[area] <= {area, *areas}), waiting[0]))
+    return sorted(topics.values(), key=lambda topic: areas.index(topic.area))
 
 
 def _placed(tables: list[dict[str, Any]], catalogue: Catalogue) -> dict[Topic, str]:
     """Each topic's section."""
     if not tables:
-        return {topic: subject_of(topic.area) for topic in catalogue.all().values()}
+        return {topic: subject_of(topic.area) for topic in _reading_order(catalogue.all())}
     placed: dict[Topic, str] = {}
     for number, table in enumerate(tables, 1):
         with _within(f"[[section]] {number}"):

@@ -2,31 +2,26 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 from msgspec import Struct
 
-from byhand import writers
 from byhand.documents import example, lesson
 from byhand.documents.blocks import Document, Equation, Listing
-from byhand.documents.page import study_page
 from byhand.figures.kinds import Figure
 from byhand.maths.numerals import Style
 from byhand.prose import prose, text_of
 from byhand.trace.chance import DIFFICULTIES
-from byhand.trace.drawing import Exhausted, Source
 from byhand.trace.library import run_library
 from byhand.trace.listing import replay
-from byhand.trace.run import Trace
-from byhand.trace.solution import Solution, checked
+from byhand.trace.solution import checked
 from byhand.trace.topic import Topic
-from byhand.website import practice
+from byhand.website import downloads, practice
 from byhand.website.course import Chapter, Course
 from byhand.website.markup import DIALECT, writer
+from byhand.website.problems import share_out
 from byhand.website.stepping import stepped
 from byhand.writers.pictures import SideFiles
 from byhand.writers.templating import built_in, overrides
@@ -51,24 +46,14 @@ def _words(topic: Topic) -> str:
     return " ".join(dict.fromkeys(re.findall(r"[^\W_]{2,}", text.casefold())))
 
 
-def _drawn(source: Source, seen: set[bytes]) -> Iterator[Trace]:
-    """A source's problems, for as long as it has any that the page has not used."""
-    with suppress(Exhausted):
-        for trace in source.distinct():
-            if trace.problem.fingerprint not in seen:
-                seen.add(trace.problem.fingerprint)
-                yield trace
-
-
 class Site:
     """A course's files."""
 
     def __init__(self, course: Course, style: Style, templates: Path | None) -> None:
         self.course, self.style, self.templates = course, style, templates
-        self._figures = SideFiles("site")
+        self._figures = SideFiles("topic")
         self._write = writer(templates, self._image, self._link)
         self._macros = DIALECT.macros(templates)
-        self._titles = {name: chapter.topic.title for name, chapter in course.chapters.items()}
         self._summaries: dict[str, Summary] = {}
 
     def files(self, progress: Callable[[int, int], None] | None) -> Iterator[File]:
@@ -106,22 +91,9 @@ class Site:
 
     def _chapter(self, chapter: Chapter, before: list[Chapter], after: list[Chapter]) -> Iterator[File]:
         topic, write = chapter.topic, self._write
-        seen = {trace.problem.fingerprint for trace in chapter.examples}
-        sources = {
-            level: Source(topic, level, self.course.seed, chapter.conventions) for level in DIFFICULTIES
-        }
-        drawn = {level: _drawn(source, seen) for level, source in sources.items()}
-        examples: list[tuple[str, Trace]] = [("", trace) for trace in chapter.examples]
-        examples += [
-            (level, trace) for level in DIFFICULTIES[len(examples) :] if (trace := next(drawn[level], None))
-        ]
-        solutions = [checked(trace, self.style) for _, trace in examples]
+        problems = share_out(chapter, self.course.seed)
+        solutions = [checked(trace, self.style) for _, trace in problems.examples]
         first = solutions[0]
-        for level, source in sources.items():
-            # A topic with very few problems has to repeat one.
-            traces = chain([next(drawn[level], None) or source.draw(0)], drawn[level])
-            exercises = practice.bank(traces, self.style, write)
-            yield f"practice/{chapter.name}-{level}.js", practice.script(exercises, level)
         formulas = write(map(Equation, example.formulas(first)))
         self._summaries[topic.id] = Summary(_words(topic), formulas, write(lesson.symbols(topic)))
         library = run_library(first)
@@ -135,8 +107,10 @@ class Site:
             levels=DIFFICULTIES,
             style=self.style,
             explanation=write(lesson.explanation(first)),
-            examples=[(level, stepped(s, write)) for (level, _), s in zip(examples, solutions, strict=True)],
-            by_hand=write(lesson.by_hand(first)),
+            examples=[
+                (level, stepped(s, write)) for (level, _), s in zip(problems.examples, solutions, strict=True)
+            ],
+            by_hand=lesson.calculator_lines(first),
             replay=replay(first),
             library=library and library.library.name,
             library_blocks=[
@@ -145,12 +119,8 @@ class Site:
             ],
             notes=write(lesson.notes(solutions)),
         )
-        yield from self._downloads(chapter, solutions)
-
-    def _downloads(self, chapter: Chapter, solutions: list[Solution]) -> Iterator[File]:
-        course = self.course
-        page = study_page(solutions, self._titles, subject=course.subject, exam=course.exam, all_steps=False)
-        yield (
-            f"downloads/{chapter.name}.md",
-            str(writers.render(page, "md", templates=self.templates)).encode(),
-        )
+        for level, traces in problems.banks.items():
+            yield f"practice/{chapter.name}-{level}.js", practice.bank(traces, level, self.style, write)
+        stem = f"downloads/{chapter.name}"
+        yield f"{stem}.md", downloads.markdown(self.course, solutions, self.templates)
+        yield f"{stem}.pdf", downloads.sheet(self.course, problems.sheet, self.style, self.templates)

@@ -1,24 +1,24 @@
 """Banks of practice problems. All the marking is worked out here, so that a browser only compares numbers."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
 from msgspec import Struct, json
 
 from byhand.documents import example, question, values, working
 from byhand.documents.blocks import Block, Bullets, Equation, Paragraph
+from byhand.exams.paper import part_label
 from byhand.inputs.values import identity
-from byhand.maths.numbers import as_float
+from byhand.maths.expression import named_leaves
+from byhand.maths.numbers import as_float, is_whole
 from byhand.maths.numerals import Style
-from byhand.prose import Prose
+from byhand.prose import prose
 from byhand.trace import grading
 from byhand.trace.run import Part, Trace
 from byhand.trace.solution import Solution, checked
 from byhand.trace.steps import Step
 from byhand.website.markup import Write, inline
 
-FEWEST_PROBLEMS, MOST_PROBLEMS = 3, 10  # at each difficulty
-STEPS_IN_A_BANK = 100  # long problems take longer to do, so a student needs fewer
+MOST_FORMULAS = 3  # of earlier steps, in a hint
 
 
 class Accepted(Struct, omit_defaults=True):
@@ -29,9 +29,13 @@ class Accepted(Struct, omit_defaults=True):
 
 
 class Box(Struct):
-    """One part to type. The last of its hints gives the answer away. `title` and `hints` are HTML."""
+    """One part to type. `group` names the list or matrix that it is part of. The last hint is the answer.
+
+    `title`, `group` and `hints` are HTML.
+    """
 
     title: str
+    group: str
     right: Accepted
     slips: list[tuple[str, Accepted]]
     hints: list[str]
@@ -42,10 +46,12 @@ class Exercise(Struct):
 
     question: str
     boxes: list[Box]
+    has_decimals: bool
     solution: str
 
 
-def _accepted(target: grading.Target) -> Accepted:
+def accepted(target: grading.Target) -> Accepted:
+    """What counts as one result, as a script can compare it."""
     if target.label is not None:
         return Accepted(label=identity(target.label))
     return Accepted(
@@ -53,38 +59,58 @@ def _accepted(target: grading.Target) -> Accepted:
     )
 
 
+def _formula_hint(step: Step, solution: Solution) -> list[Block]:
+    """A step's formula, and those of the earlier steps that it uses."""
+    assert step.expr is not None
+    used = {leaf.family: leaf for leaf in reversed([*named_leaves(step.expr)]) if isinstance(leaf, Step)}
+    earlier = [other for other in reversed(used.values()) if _has_formula(other) and other.label is None]
+    formulas = [
+        Equation(str(solution.lines[other.key].formula())) for other in (step, *earlier[:MOST_FORMULAS])
+    ]
+    where: list[Block] = [Paragraph(("where",)), *formulas[1:]] if earlier else []
+    return [Paragraph(("Use this formula:",)), formulas[0], *where]
+
+
+def _has_formula(step: Step) -> bool:
+    return step.expr is not None and any(named_leaves(step.expr))
+
+
+def _method_hint(solution: Solution) -> list[Block]:
+    """For an answer that is chosen or read off the working."""
+    titles = tuple((stage.title,) for stage in working.stages(solution, as_text=False))
+    return list(example.method(solution)) or [Bullets(titles)]
+
+
 def _hints(part: Part, solution: Solution) -> Iterator[list[Block]]:
     """From formula to substitution to result."""
-    style, line = solution.style, solution.lines.get(part.quantity.key)
-    if line and line.substitution and line.step.expr is not None and line.step.expr.shape is not None:
-        step = line.step
-        numbers = style.latex(line.substitution.latex)
-        if step.label is None:
-            yield [Paragraph(("Use this formula:",)), Equation(str(line.formula()))]
-            yield [Paragraph((_with_numbers(step),)), Equation(f"{step.symbol}={numbers}")]
-        else:
-            yield _general_hint(solution)
-            yield [Paragraph(("Compare these numbers:",)), Equation(numbers)]
+    line = solution.lines.get(part.quantity.key)
+    if line is None or line.substitution is None or not _has_formula(line.step):
+        yield _method_hint(solution)
+    elif part.label is None:
+        numbers = solution.style.latex(line.substitution.latex)
+        yield _formula_hint(line.step, solution)
+        yield [Paragraph(("Put in the numbers:",)), Equation(f"{line.step.symbol}={numbers}")]
     else:
-        yield _general_hint(solution)
-    yield [Paragraph(("The answer is ", values.answer(part, style), "."))]
+        candidates = tuple(
+            (f"{label}: ", *values.shown(expr, solution.style))
+            for label, expr in (line.step.candidates or {}).items()
+        )
+        yield _method_hint(solution)
+        yield [Paragraph(("Choose between these:",)), Bullets(candidates)]
+    answer = f"“{part.label}”" if isinstance(part.label, str) else values.answer(part, solution.style)
+    yield [Paragraph(("The answer is ", answer, "."))]
 
 
-def _with_numbers(step: Step) -> str:
-    assert step.expr is not None
-    carried = any(isinstance(quantity, Step) for quantity in step.expr.leaves)
-    return "Put in the numbers, with those from earlier steps:" if carried else "Put in the numbers:"
-
-
-def _general_hint(solution: Solution) -> list[Block]:
-    """For an answer that is read off the working, and has no formula of its own."""
-    if method := example.method(solution):
-        return list(method)
-    return [Bullets(tuple((stage.title,) for stage in working.stages(solution, as_text=False)))]
-
-
-def _title(part: Part) -> Prose:
-    return values.capitalised(part.title)
+def _box(rule: grading.Rule, solution: Solution, write: Write) -> Box:
+    part = rule.part
+    group = values.capitalised(prose(part.wording)) if part.name != part.answer else ()
+    return Box(
+        str(inline(write, part_label(part))),
+        str(inline(write, group)),
+        accepted(rule.right),
+        [(name, accepted(gives)) for name, gives in rule.slips.items()],
+        [str(write(hint)) for hint in _hints(part, solution)],
+    )
 
 
 def _exercise(trace: Trace, style: Style, write: Write) -> Exercise:
@@ -92,32 +118,14 @@ def _exercise(trace: Trace, style: Style, write: Write) -> Exercise:
     text = question.question(
         trace.problem, style, question.wanted_parts(trace, parts), question.conventions(trace)
     )
-    boxes = [
-        Box(
-            str(inline(write, _title(rule.part))),
-            _accepted(rule.right),
-            [(name, _accepted(gives)) for name, gives in rule.slips.items()],
-            [str(write(hint)) for hint in _hints(rule.part, solution)],
-        )
-        for rule in grading.rules(trace, parts, style.places, slips=True)
-    ]
-    worked = [*working.numbered(working.stages(solution, as_text=False)), example.closing(solution)]
+    boxes = [_box(rule, solution, write) for rule in grading.rules(trace, parts, style.places, slips=True)]
+    worked = [*working.numbered(working.stages(solution, as_text=False), 3), example.closing(solution)]
+    has_decimals = any(part.label is None and not is_whole(part.value) for part in parts)
     asked = [Paragraph(text), *question.given(trace.problem, style)]
-    return Exercise(str(write(asked)), boxes, str(write(worked)))
+    return Exercise(str(write(asked)), boxes, has_decimals, str(write(worked)))
 
 
-def bank(traces: Iterable[Trace], style: Style, write: Write) -> list[Exercise]:
-    """The first few of these problems, as many as suits their length."""
-    exercises: list[Exercise] = []
-    steps = 0
-    for trace in islice(traces, MOST_PROBLEMS):
-        exercises.append(_exercise(trace, style, write))
-        steps += len(trace.work.steps)
-        if steps >= STEPS_IN_A_BANK and len(exercises) >= FEWEST_PROBLEMS:
-            break
-    return exercises
-
-
-def script(exercises: list[Exercise], difficulty: str) -> bytes:
-    """A bank as a classic script, which loads under `file://` where `fetch` does not."""
+def bank(traces: list[Trace], difficulty: str, style: Style, write: Write) -> bytes:
+    """Problems as a classic script, which loads under `file://` where `fetch` does not."""
+    exercises = [_exercise(trace, style, write) for trace in traces]
     return b"byhand.banks.%s=%s;\n" % (difficulty.encode(), json.encode(exercises))

@@ -30,14 +30,6 @@ class Source(Struct, array_like=True):
     is_given: bool
 
 
-def cells(block: Equation, solution: Solution) -> tuple[tuple[str | None, ...], ...]:
-    """The keys of a matrix's entries, whether it was given or worked out."""
-    if block.key not in solution.problem.given or block.key in solution.lines:
-        return block.cells
-    rows = enumerate(solution.problem.given[block.key], 1)
-    return tuple(tuple(f"{block.key}[{i},{j}]" for j in range(1, len(row) + 1)) for i, row in rows)
-
-
 class SourcedWriter:
     """Writes one solution's blocks. Each substituted number has `data-from`, its position in `sources`."""
 
@@ -48,20 +40,18 @@ class SourcedWriter:
         self._stage_of = {step.key: number for number, stage in enumerate(stages, 1) for step in stage.steps}
         self._stage_titled = {stage.title: number for number, stage in enumerate(stages, 1)}
 
-    def given(self, block: Block) -> Markup:
+    def plain(self, block: Block) -> Markup:
         """A block with the entries of its matrix named, if it has one."""
         markup = self._write([block])
-        if not isinstance(block, Equation) or not (rows := cells(block, self._solution)):
+        if not isinstance(block, Equation) or not block.cells:
             return markup
-        keys = (key for row in rows for key in row)
-        return Markup(
-            _CELL.sub(lambda _: f'<mtd data-key="{escape(k)}"' if (k := next(keys)) else "<mtd", markup)
-        )
+        tags = (f'<mtd data-key="{escape(key)}"' if key else "<mtd" for row in block.cells for key in row)
+        return Markup(_CELL.sub(lambda _: next(tags, "<mtd"), markup))
 
     def working(self, block: Block) -> Markup:
         """A block of the working."""
         if not isinstance(block, Equation) or block.key is None:
-            return self.given(block)
+            return self.plain(block)
         line = self._solution.lines[block.key]
         step, numbers = line.step, line.substitution
         if numbers is None or step.expr is None:

@@ -9,6 +9,7 @@ from byhand.documents import example, working
 from byhand.documents.blocks import Block, Equation, Label, Table
 from byhand.prose import Math
 from byhand.trace.solution import Solution
+from byhand.website import givens
 from byhand.website.markup import Write
 from byhand.website.sources import Source, SourcedWriter
 
@@ -98,7 +99,7 @@ def stepped(solution: Solution, write: Write) -> Example:
     split = rest.index(Label("To find"))
     return Example(
         question=write([question]),
-        given=Markup("\n").join(map(sourced.given, rest[:split])),
+        given=Markup("\n").join(map(sourced.plain, givens.named(rest[:split], solution))),
         to_find=write(rest[split:]),
         method=write(example.method(solution)),
         stages=timed,
