@@ -113,12 +113,17 @@
   }
 }
 
+#let beside(it, write) = block(width: 100%, spacing: 1.3em, breakable: false, grid(
+  columns: it.widths.map(width => width * 1fr),
+  ..it.blocks.map(item => write((item,))),
+))
+
 #let options(it, write) = {
   set par(spacing: 0.75em)
   for (letter, text) in it.items { par(h(1em) + box(width: 1.8em, strong(letter)) + prose(text)) }
 }
 
-#let blank(it, write) = block(width: 100%, above: 1.7em, inset: (left: 1em), {
+#let blank(it, write) = block(width: 100%, above: 1.7em, sticky: true, inset: (left: 1em), {
   prose(it.start) + [ ] + box(width: 1fr, stroke: (bottom: (thickness: 0.5pt, dash: "dotted")))
 })
 
@@ -126,7 +131,7 @@
   block(height: it.lines * 14.5pt, spacing: 0pt, sticky: true, breakable: false)
   v(it.lines * 1fr) // The questions on a page share whatever room is left.
   let across = calc.min(it.across, it.boxes.len())
-  block(width: 100%, above: 0pt, breakable: it.boxes.len() > 12 * across, align(right, grid(
+  block(width: 100%, above: 1em, breakable: it.boxes.len() > 12 * across, align(right, grid(
     columns: (100% / it.across - 76pt, 76pt) * across,
     row-gutter: 5pt,
     align: right + horizon,

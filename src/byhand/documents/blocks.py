@@ -100,6 +100,13 @@ class Together(Struct, frozen=True):
     long: bool = False
 
 
+class Beside(Struct, frozen=True):
+    """Small tables in a row, in the formats that have rows. They share the line in proportion to `widths`."""
+
+    blocks: tuple["Block", ...]
+    widths: tuple[float, ...]
+
+
 class Options(Struct, frozen=True):
     """The options of a multiple-choice question, as (letter, text)."""
 
@@ -125,7 +132,8 @@ class NewPage(Struct, frozen=True):
 
 
 _Text: TypeAlias = Heading | Label | Paragraph | Bullets | Equation | Table | Picture | Listing | Replay
-Block: TypeAlias = _Text | Masthead | QuestionHeading | Together | Options | Blank | AnswerSpace | NewPage
+_Paper: TypeAlias = Masthead | QuestionHeading | Together | Beside | Options | Blank | AnswerSpace | NewPage
+Block: TypeAlias = _Text | _Paper
 
 
 class Document(Struct, frozen=True):

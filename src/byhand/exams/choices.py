@@ -7,6 +7,7 @@ that are left go to what a miscopied number gives, so that all the options look 
 from collections.abc import Iterator
 from itertools import chain, islice
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from gmpy2 import mpq
 from msgspec import structs
@@ -33,31 +34,38 @@ from byhand.trace.steps import Given, Step
 
 MISCOPIES = 24  # tried before numbers are simply made up
 APART = 3  # units in the last place between any two options, so that no near miss hits one
+FILLERS_APART = mpq(1, 200)  # as a share of their size
 
 _Wrong = tuple[str, str | None]  # as printed, with its slip
 
 
-def is_number(part: Part) -> bool:
-    """Whether the options of this part have an order by size."""
-    return part.value is not None
+class Choices(NamedTuple):
+    """The options, the right one's letter and, if they are numbers, how many are below it."""
+
+    options: tuple[Option, ...] = ()
+    right: str | None = None
+    rank: int | None = None
 
 
-def choices(trace: Trace, rule: Rule, places: int, wanted: int, rank: int, chance: Chance) -> list[Option]:
+def choices(trace: Trace, rule: Rule, places: int, wanted: int, rank: int, chance: Chance) -> Choices:
     """The options in random order, of which `rank` are below the right one if that can be.
 
     A label may have fewer than `wanted`, as there may be only two classes.
     """
-    if is_number(rule.part):
-        wrong = _wrong_numbers(trace, rule, places, rank, wanted - 1 - rank, chance)
-    else:
+    value, right, below = rule.part.value, rule.right.shown, None
+    if value is None:
         wrong = list(islice(_wrong_labels(trace, rule, places, chance), wanted - 1))
-    shuffled = chance.shuffled([(rule.right.shown, None), *wrong])
-    return [Option(letter, *option) for letter, option in zip(ascii_uppercase, shuffled, strict=False)]
-
-
-def rank_of(shown: str, options: list[Option]) -> int:
-    """How many of these numbers are below this one."""
-    return sum(from_decimal(option.shown) < from_decimal(shown) for option in options)
+    else:
+        if is_whole(value) and any("." in gives.shown for gives in rule.slips.values()):
+            value = mpq(value)  # the only option without decimals would stand out
+            right = rounded(value, places)
+        wrong = _wrong_numbers(trace, rule, value, places, {True: rank, False: wanted - 1 - rank}, chance)
+        below = sum(from_decimal(shown) < from_decimal(right) for shown, _ in wrong)
+    shuffled = chance.shuffled([(right, None), *wrong])
+    options = tuple(
+        Option(letter, *option) for letter, option in zip(ascii_uppercase, shuffled, strict=False)
+    )
+    return Choices(options, ascii_uppercase[shuffled.index((right, None))], below)
 
 
 def rivals(trace: Trace, part: Part) -> list[Label]:
@@ -90,39 +98,36 @@ def _wrong_labels(trace: Trace, rule: Rule, places: int, chance: Chance) -> Iter
 
 
 def _wrong_numbers(
-    trace: Trace, rule: Rule, places: int, below: int, above: int, chance: Chance
+    trace: Trace, rule: Rule, value: Value, places: int, room: dict[bool, int], chance: Chance
 ) -> list[_Wrong]:
-    value = rule.part.value
-    right = from_decimal(rule.right.shown)
+    """`room` says how many are wanted below the right value (True) and above it (False)."""
+    decimal, wanted = rounded(value, places), sum(room.values())
+    right = from_decimal(decimal)
     slips = [(from_decimal(gives.shown), name) for name, gives in rule.slips.items() if gives.ranges]
-    fillers = chain(_miscopied(trace, rule.part, chance), _made_up(value, places, chance))
+    fillers = chain(_miscopied(trace, rule, chance), _made_up(value, places, chance))
     plausible = ((other, None) for other in fillers if _is_plausible(other, value))
     taken: list[_Wrong] = []
     spare: list[_Wrong] = []
-    room = {True: below, False: above}
 
-    def stands_apart(shown: str, others: list[_Wrong]) -> bool:
+    def stands_apart(shown: str, slip: str | None) -> bool:
         number = from_decimal(shown)
         gap = last_place(shown) * (1 if is_whole(value) or places < 3 else APART)
-        near = any(
-            abs(number - from_decimal(other)) < gap for other, _ in ((rule.right.shown, None), *others)
-        )
-        return not near and not rule.right.accepts(number)
+        gap = gap if slip else max(gap, abs(number) * FILLERS_APART)
+        others = (right, *(from_decimal(other) for other, _ in taken))
+        return all(abs(number - other) >= gap for other in others) and not rule.right.accepts(number)
 
     for other, slip in chain(chance.shuffled(slips), plausible):
-        shown = _like(value, other, places)
-        if stands_apart(shown, taken):
+        if stands_apart(shown := _like(value, other, places), slip):
             is_below = from_decimal(shown) < right
             (taken if room[is_below] else spare).append((shown, slip))
             room[is_below] = max(0, room[is_below] - 1)
-        if not any(room.values()):
+        if len(taken) == wanted:
             return taken
     # One side has no room, as below a count of 0. With few places, even the range from 0 to 1 is too small.
-    beyond = (
-        (_like(value, right + 5 * step * last_place(rule.right.shown), places), None) for step in range(1, 99)
-    )
+    stride = max(5 * last_place(decimal), abs(right) // 10)
+    beyond = ((_like(value, right + step * stride, places), None) for step in range(1, 99))
     for shown, slip in chain(spare, beyond):
-        if len(taken) < below + above and stands_apart(shown, taken):
+        if len(taken) < wanted and stands_apart(shown, slip):
             taken.append((shown, slip))
     return taken
 
@@ -170,20 +175,23 @@ def _replaced(data: Data, place: tuple[int | str, ...], value: Value) -> Data:
     return copy
 
 
-def _miscopied(trace: Trace, part: Part, chance: Chance) -> Iterator[Value]:
-    """The answer when one given or count is a little out."""
-    problem, sources = trace.problem, _sources(part.quantity)
+def _miscopied(trace: Trace, rule: Rule, chance: Chance) -> Iterator[Value]:
+    """The answer when one given or count is a little out.
+
+    Some also make a slip, or the right option would be known by its close neighbours.
+    """
+    problem, part, sources = trace.problem, rule.part, _sources(rule.part.quantity)
     for _ in range(MISCOPIES // (1 + len(trace.work.steps) // 100) if sources else 0):
-        source = chance.choice(sources)
+        source, slip = chance.choice(sources), chance.choice([None, *rule.slips])
         value = source.value + chance.choice((-3, -2, -1, 1, 2, 3)) * _unit(source.value)
         value = fraction(value.numerator, value.denominator)
         if value * source.value < 0:
             continue
         if isinstance(source, Given):
             given = _replaced(problem.given, (source.name, *source.place), value)
-            other = reworked(structs.replace(problem, given=given), {})
+            other = reworked(structs.replace(problem, given=given), {}, slip)
         else:
-            other = reworked(problem, {source.key: value})
+            other = reworked(problem, {source.key: value}, slip)
         if other and (same := other.parts().get(part.name)) and same.value is not None:
             yield same.value
 

@@ -13,43 +13,51 @@ from byhand.documents import values, working
 from byhand.documents.blocks import Blank, Block, Paragraph
 from byhand.documents.working import Stage
 from byhand.exams.layout import stepwise
-from byhand.maths.expression import Expr
+from byhand.maths.expression import Expr, Quantity
 from byhand.prose import Math
 from byhand.trace.run import Part, Trace
 from byhand.trace.solution import Solution
 from byhand.trace.steps import Array, Choice, Drawing, Entry, Grid, Remark, Section, Shown, Step
 
-MOST_BLANKS = 12  # lines; working space stands in for any more
+MOST_BLANKS = 14  # lines; working space stands in for any more
 
-_GAP = Math(r"\ldots\ldots")
+CARRY_ON = Paragraph(("Carry on from here in the space below.",))
+
+_GAP = Math(r"\ldots")
 
 
-def _repeated(step: Step) -> Iterator[Step]:
-    """The earlier steps from which this one could be read off: it copies one, or is the best of them."""
-    expr = step.expr
-    if expr is not None and (expr.shape is None or expr.shape[0] in ("min", "max")):
-        for leaf in expr.leaves:
-            if isinstance(leaf, Step):
-                yield leaf
-                yield from _repeated(leaf) if expr.shape is None else ()
+def _operands(step: Step) -> list[Step]:
+    return [leaf for leaf in step.expr.leaves if isinstance(leaf, Step)] if step.expr is not None else []
+
+
+def _telling(step: Step, choices: Sequence[Step]) -> Iterator[Step]:
+    """A step, and those that it could be read off: one that it copies, or all that it is the best of."""
+    yield step
+    if step.expr is None:
+        if step.label is not None and choices:
+            yield from _telling(choices[-1], choices[:-1])
+    elif step.expr.shape is None:
+        for source in _operands(step):
+            yield from _telling(source, choices)
+            # Blanking only the winner of a choice would point at it.
+            yield from (rival for c in choices[-1:] if source in _operands(c) for rival in _operands(c))
+    elif step.expr.shape[0] in ("min", "max"):
+        earlier = {used.key for other in choices if other.family == step.family for used in _operands(other)}
+        yield from (operand for operand in _operands(step) if operand.key not in earlier)
 
 
 def latest_cuts(trace: Trace, parts: Sequence[Part]) -> list[int]:
     """For each part, how many steps can be shown without giving it away."""
     steps = trace.work.steps
     position = {step.key: index for index, step in enumerate(steps)}
-    cuts = []
-    for part in parts:
-        step = part.quantity
-        if not isinstance(step, Step):
-            cuts.append(len(steps))
-            continue
-        index = position[step.key]
-        if step.label is not None and step.expr is None:  # read off the choices that led to it
-            chosen = [other for other in steps[:index] if other.candidates]
-            step = chosen[-1] if chosen else step
-        cuts.append(min(position[source.key] for source in (step, *_repeated(step))))
-    return cuts
+
+    def latest(step: Quantity) -> int:
+        if not isinstance(step, Step):  # an answer that is one of the givens
+            return len(steps) - 1
+        choices = [other for other in steps[: position[step.key]] if other.candidates]
+        return min(position[source.key] for source in _telling(step, choices))
+
+    return [latest(part.quantity) for part in parts]
 
 
 def cut(latest: Sequence[int], every_part: bool, stage: int, stages: int) -> int:
@@ -66,14 +74,14 @@ def _steps_in(cell: Shown) -> list[Step]:
     return [leaf for leaf in cell.leaves if isinstance(leaf, Step)] if isinstance(cell, Expr) else []
 
 
-def _is_given(cell: Shown) -> bool:
+def _is_traced(cell: Shown) -> bool:
     if isinstance(cell, list | tuple):
-        return all(map(_is_given, cell))
-    return cell is None or (isinstance(cell, Expr) and values.key_of(cell) is not None)
+        return all(map(_is_traced, cell))
+    return cell is None or values.key_of(cell) is not None
 
 
 def _masked(table: Grid | Array, position: dict[str, int], shown: int) -> Grid | Array | None:
-    """A table with gaps for the blanked steps, unless its order or its headings could depend on them."""
+    """A table that has been started, with gaps, unless its order or headings depend on the blanked steps."""
 
     def is_blanked(cell: Shown) -> bool:
         return any(position[step.key] >= shown for step in _steps_in(cell))
@@ -82,7 +90,7 @@ def _masked(table: Grid | Array, position: dict[str, int], shown: int) -> Grid |
         order = [position[step.key] for cell in column for step in _steps_in(cell)[:1]]
         if order != sorted(order):
             return None
-    if not any(_steps_in(row) for row in table.rows):
+    if not any(position[step.key] < shown for row in table.rows for step in _steps_in(row)):
         return None
     if isinstance(table, Array):
         return Array(
@@ -90,12 +98,23 @@ def _masked(table: Grid | Array, position: dict[str, int], shown: int) -> Grid |
         )
     if is_blanked(list(table.header)):
         return None
-
-    def masked(cell: Shown, is_heading: bool) -> Shown:
-        return cell if not is_blanked(cell) and (is_heading or _is_given(cell)) else _GAP
-
-    rows = [[masked(cell, not index) for index, cell in enumerate(row)] for row in table.rows]
-    return Grid(Remark("", {}) if table.caption.slots else table.caption, table.header, rows, ())
+    # Plain words and numbers may have been worked out from anything, so only the rows' headings stay.
+    columns = zip(table.header, *table.rows, strict=False)
+    header, *rows = zip(
+        *(
+            [
+                head,
+                *(
+                    cell if not is_blanked(cell) and (not index or _is_traced(cell)) else _GAP
+                    for cell in cells
+                ),
+            ]
+            for index, (head, *cells) in enumerate(columns)
+            if not index or any(cell is not None and _is_traced(cell) for cell in cells)
+        ),
+        strict=True,
+    )
+    return Grid(Remark("", {}) if table.caption.slots else table.caption, header, rows, ())
 
 
 def _written(solution: Solution, entries: list[Entry]) -> list[Stage]:
@@ -150,5 +169,5 @@ def faded(solution: Solution, shown: int) -> list[Block]:
         title = section[0].title if isinstance(section[0], Section) else ""
         starts = [Blank((Math(steps[index].symbol + "="),)) for index in safe]
         stages.append(Stage(title, [*(written[0].blocks if written else ()), *starts], []))
-    rest = [] if is_complete else [Paragraph(("Carry on from here in the space below.",))]
+    rest = [] if is_complete else [CARRY_ON]
     return [*stepwise([stage for stage in stages if stage.blocks]), *rest]

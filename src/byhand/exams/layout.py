@@ -1,20 +1,24 @@
 """How much of a page things take, in lines of text. These are estimates, and err on the tall side."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import ceil
 
 from byhand.documents import blocks
-from byhand.documents.blocks import AnswerSpace, Block, Label, Together
+from byhand.documents.blocks import AnswerSpace, Beside, Block, Label, Table, Together
 from byhand.documents.working import Stage
 from byhand.prose import Math, Prose
+from byhand.writers.pictures import size
 from byhand.writers.tables import panels
 from byhand.writers.wrapping import LINE, lines, maths_width, text_width
 
-PAGE = 43  # on Letter, the shorter size
-LEAST_SPACE, MOST_SPACE = 4, 30
-HANDWRITING = 0.8  # lines of space for a line of the printed solution, which also has headings and words
-BOX_HEIGHT, BOX_WIDTH = 2, 8.0  # lines, ems
-FIGURE = 18
+PAGE = {"a4": 47, "letter": 44}
+LEAST_SPACE, MOST_SPACE = 4, 17
+HANDWRITING = 0.55  # lines of space for a line of the printed solution, which also has labels and words
+BOX_HEIGHT = 2
+BOX_WIDTH, LONGEST_LABEL = 8.0, 12.0  # ems; a longer label takes two lines
+MASTHEAD = 8
+LINE_POINTS = 14.5
+SHORT_TABLE = 12  # rows; a longer one may run over a page
 
 
 def _width(text: Prose) -> float:
@@ -25,7 +29,7 @@ def _width(text: Prose) -> float:
 
 
 def _running(text: Prose) -> float:
-    return ceil(_width(text) / LINE) + 0.4
+    return ceil(_width(text) / (LINE + 6)) + 0.3
 
 
 def _height(block: Block) -> float:
@@ -37,11 +41,17 @@ def _height(block: Block) -> float:
         case blocks.Options(items):
             return sum(_running(text) for _, text in items)
         case blocks.Equation(latex):
-            return (1.6 + ("\\frac" in latex)) * len(lines(latex)) + 1.2 * latex.count("\\\\")
-        case blocks.Table():
+            return (1.4 + ("\\frac" in latex)) * len(lines(latex)) + 1.2 * latex.count("\\\\")
+        case Table():
             return sum((len(panel.rows) + 1) * (2.4 if panel.wraps else 1.2) + 2 for panel in panels(block))
-        case blocks.Picture():
-            return FIGURE
+        case blocks.Picture(figure):
+            return size(figure)[1] / LINE_POINTS + 3
+        case Beside(inside):
+            return max(map(_height, inside))
+        case blocks.Masthead():
+            return MASTHEAD
+        case Label():
+            return 1.4
     return 2
 
 
@@ -61,19 +71,49 @@ def stepwise(stages: Iterable[Stage]) -> list[Block]:
 
 def working_lines(working: Iterable[Block]) -> float:
     """The room that a student needs for this working. Nobody is asked to draw its figures."""
-    return HANDWRITING * height(block for block in working if not isinstance(block, blocks.Picture))
+    written = (block for block in working if not isinstance(block, blocks.Picture))
+    return max(LEAST_SPACE, HANDWRITING * height(written))
 
 
-def with_space(statement: list[Block], wanted: float, boxes: list[Prose]) -> list[Block]:
-    """A question with its working space and boxes, on one page if they leave the space any room."""
-    across = max(1, min(3, int((LINE + 3) / (max(map(_width, boxes)) + BOX_WIDTH))))
+def _share(block: Block) -> float:
+    """How much of a line a block needs to itself."""
+    if not isinstance(block, Table) or len(block.rows) > SHORT_TABLE:
+        return LINE
+    columns = sum(width for panel in panels(block) for width in panel.widths)
+    return round(max(columns, 0.8 * _width(block.caption)) + 1, 1)
+
+
+def side_by_side(content: Iterable[Block]) -> list[Block]:
+    """The blocks, with small tables that follow each other in one row."""
+    rows: list[list[tuple[Block, float]]] = []
+    for block in content:
+        share = _share(block)
+        if not rows or share + sum(width for _, width in rows[-1]) > LINE + 3:
+            rows.append([])
+        rows[-1].append((block, share))
+    return [Beside(*zip(*row, strict=True)) if len(row) > 1 else row[0][0] for row in rows]
+
+
+def together(content: Sequence[Block]) -> Together:
+    """Blocks that stay on one page with the next block."""
+    return Together(tuple(content), long=height(content) > 0.6 * min(PAGE.values()))
+
+
+def with_space(
+    statement: list[Block], start: list[Block], boxes: list[Prose], wanted: float, page: float, used: float
+) -> list[Block]:
+    """A question with its `start` of working, space and boxes: on one page, if that leaves room to work.
+
+    `used` is how much of the page is known to be taken.
+    """
+    across = max(1, min(3, int((LINE + 3) / (min(max(map(_width, boxes)), LONGEST_LABEL) + BOX_WIDTH))))
     rows = ceil(len(boxes) / across)
     across = ceil(len(boxes) / rows) if rows > 1 else across  # four boxes make a square
-    above, below = height(statement), BOX_HEIGHT * rows
-    space = min(max(wanted, LEAST_SPACE), MOST_SPACE)
-    left = PAGE - above - below
-    space = min(space, left if left >= min(space, 2 * LEAST_SPACE) else max(LEAST_SPACE, PAGE - below))
-    return [
-        Together(tuple(statement), long=above > 0.6 * PAGE),
-        AnswerSpace(int(space), tuple(boxes), across),
-    ]
+    space, left = min(wanted, MOST_SPACE), page - height((*statement, *start)) - BOX_HEIGHT * rows
+    if left >= min(space, LEAST_SPACE + space / 8):
+        space = min(space, left - used if left - used >= space / 3 else left)
+        above: list[Block] = [together([*statement, *start])]
+    else:
+        space = max(0, min(space, page - BOX_HEIGHT * rows - 4))
+        above = [together(statement), *start]
+    return [*above, AnswerSpace(int(space), tuple(boxes), across)]

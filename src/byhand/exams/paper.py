@@ -20,7 +20,7 @@ from byhand.documents.blocks import (
     QuestionHeading,
 )
 from byhand.exams import layout
-from byhand.exams.fading import faded
+from byhand.exams.fading import CARRY_ON, faded
 from byhand.exams.file import Exam
 from byhand.exams.questions import Posed
 from byhand.exams.record import Paper
@@ -59,7 +59,10 @@ def printed(shown: str, is_number: bool, style: Style) -> Prose:
 def part_label(part: Part) -> Prose:
     """A part's name beside its box."""
     first, *rest = part.title
-    return values.capitalised((first.removeprefix("the ") if isinstance(first, str) else first, *rest))
+    if not isinstance(first, str):
+        return part.title
+    title = (first.removeprefix("the "), *rest)
+    return title if first.removeprefix("the ")[1:2].isupper() else values.capitalised(title)  # as in nDCG
 
 
 def _story_and_data(problem: Problem, style: Style) -> list[Block]:
@@ -110,12 +113,18 @@ def formula_sheet(solutions: Sequence[Solution]) -> list[Block]:
     for solution in solutions:
         by_topic.setdefault(solution.topic.id, []).append(solution)
     blocks: list[Block] = []
+    explained: set[tuple[str, str]] = set()
     for group in by_topic.values():
         topic = group[0].topic
         if own := dict.fromkeys(latex for solution in group for latex in formulas(solution)):
-            symbols = [(Math(symbol), ": ", *prose(meaning)) for symbol, meaning in topic.symbols.items()]
-            legend = [Paragraph((*joined(symbols, "; "), "."))] if symbols else []
-            blocks += [Heading(3, (topic.title,)), *map(Equation, own), *legend]
+            new = [pair for pair in topic.symbols.items() if pair not in explained]
+            explained.update(new)
+            symbols = [(Math(symbol), ": ", *prose(meaning)) for symbol, meaning in new]
+            heading, equations = Heading(3, (topic.title,)), list(map(Equation, own))
+            if symbols:
+                blocks += [layout.together([heading, *equations]), Paragraph((*joined(symbols, "; "), "."))]
+            else:
+                blocks += [heading, *equations]
     return [NewPage(), Heading(2, ("Formula sheet",)), *blocks] if blocks else []
 
 
@@ -157,8 +166,16 @@ def paper_document(
         Label("Instructions"),
         _instructions(exam, paper),
     ]
+    used = layout.height(blocks)
     for one, space in zip(prompts, spaces, strict=True):
+        if one.start:
+            rest = max(layout.LEAST_SPACE, space - layout.working_lines(one.start) / 2)
+            space = rest if one.start[-1] == CARRY_ON else 0
+        elif isinstance(one.statement[-1], Options):  # it asks for one part, and only the letter is marked
+            space = max(layout.LEAST_SPACE, space / 3)
+        page = layout.PAGE[exam.paper_size]
         blocks += layout.with_space(
-            [*one.statement, *one.start], space - layout.working_lines(one.start), one.boxes
+            layout.side_by_side(one.statement), one.start, one.boxes, space, page, used
         )
+        used = 0
     return Document(exam.title, (*blocks, *back), exam.paper_size, f"{exam.title} · Paper {paper.code}")

@@ -11,10 +11,10 @@ from msgspec import Struct, json, structs
 
 from byhand.errors import InputError
 from byhand.exams import fading
-from byhand.exams.choices import choices, is_number, rank_of, rivals
+from byhand.exams.choices import Choices, choices, rivals
 from byhand.exams.file import Exam, Question
 from byhand.exams.pool import Identity, Pool, identity_of
-from byhand.exams.record import AskedPart, Option, SetQuestion
+from byhand.exams.record import AskedPart, SetQuestion
 from byhand.trace.chance import Chance
 from byhand.trace.drawing import Source
 from byhand.trace.grading import Rule, rules
@@ -83,7 +83,7 @@ class Setter:
                 return None
             self._example = self._example or trace
             asked = self._with_marks(trace, found, {part.name: part.column for part in old.parts})
-            return Posed(structs.replace(old, parts=asked), trace, found, self._cut(trace, stage))
+            return Posed(structs.replace(old, parts=asked), trace, found, self._cut(trace, stage, found))
 
     def fresh(self, number: int, stage: tuple[int, int], paper: int, on_paper: set[Identity]) -> Posed:
         """A new question for the paper with this number."""
@@ -94,17 +94,12 @@ class Setter:
             tried = []
             for trace in pool.candidates(on_paper, TRIES):
                 found = self._rules(trace, stage)
-                options = self._options(trace, found[0], rank, Chance(f"{key}/order"))
-                misplaced = (
-                    bool(options)
-                    and is_number(found[0].part)
-                    and rank_of(found[0].right.shown, options) != rank
-                )
-                flaws = (misplaced, max(0, self._aim(stage) - _told_apart(found)))
-                tried.append((flaws, trace, found, options))
+                offered = self._choices(trace, found[0], rank, Chance(f"{key}/order"))
+                flaws = (offered.rank not in (rank, None), max(0, self._aim(stage) - _told_apart(found)))
+                tried.append((flaws, trace, found, offered))
                 if not any(flaws):
                     break
-            _, trace, found, options = min(tried, key=lambda candidate: candidate[0])
+            _, trace, found, offered = min(tried, key=lambda candidate: candidate[0])
             self._uses[identity_of(trace)] += 1
             problem = trace.problem
             record = SetQuestion(
@@ -115,12 +110,10 @@ class Setter:
                 conventions=problem.conventions,
                 setting=problem.setting,
                 parts=self._with_marks(trace, found, pool.columns(trace)),
-                options=tuple(options),
-                right=next(
-                    (option.letter for option in options if option.shown == found[0].right.shown), None
-                ),
+                options=offered.options,
+                right=offered.right,
             )
-            return Posed(record, trace, found, self._cut(trace, stage))
+            return Posed(record, trace, found, self._cut(trace, stage, found))
 
     @property
     def is_fixed(self) -> bool:
@@ -142,24 +135,23 @@ class Setter:
         return pool
 
     def _traits(self, trace: Trace) -> Hashable:
-        """What else must be the same on every paper."""
-        parts = trace.asked(self._ask)
-        if self.question.style == "faded":
-            return tuple(fading.latest_cuts(trace, parts))
-        if self.question.style == "multiple-choice":
-            labels = (part for part in parts if part.label is not None)
-            return tuple(min(self.question.options, len(rivals(trace, part))) for part in labels)
-        return None
+        """What else must be the same on every paper: how many labels there are to choose from."""
+        if self.question.style != "multiple-choice":
+            return None
+        labels = (part for part in trace.asked(self._ask) if part.label is not None)
+        return tuple(min(self.question.options, len(rivals(trace, part))) for part in labels)
 
-    def _cut(self, trace: Trace, stage: tuple[int, int]) -> int | None:
+    def _cut(self, trace: Trace, stage: tuple[int, int], found: Sequence[Rule] = ()) -> int | None:
         if self.question.style != "faded":
             return None
-        return fading.cut(fading.latest_cuts(trace, trace.asked(self._ask)), bool(self._ask), *stage)
+        cut = fading.cut(fading.latest_cuts(trace, trace.asked(self._ask)), bool(self._ask), *stage)
+        return min([cut, *fading.latest_cuts(trace, [rule.part for rule in found])])
 
     def _rules(self, trace: Trace, stage: tuple[int, int]) -> list[Rule]:
         parts = trace.asked(self._ask)
-        if (cut := self._cut(trace, stage)) is not None:
-            latest = fading.latest_cuts(trace, parts)
+        if self.question.style == "faded":  # every paper asks for what is blank in one sample
+            sample = self._pool.samples[0]
+            cut, latest = self._cut(sample, stage) or 0, fading.latest_cuts(sample, sample.asked(self._ask))
             parts = [part for part, most in zip(parts, latest, strict=True) if most >= cut]
         elif self.question.style == "multiple-choice":
             parts = [parts[self._chosen_part]]
@@ -176,7 +168,7 @@ class Setter:
         for trace in self._pool.samples[:SAMPLES]:
             for index, rule in enumerate(rules(trace, trace.asked(self._ask), self.places, slips=True)):
                 slips = min(self.question.options - 1, _told_apart([rule]))
-                merits[index] += slips + self.question.options * is_number(rule.part)
+                merits[index] += slips + self.question.options * (rule.part.value is not None)
         return max(merits, key=lambda index: (merits[index], index))
 
     def _aim(self, stage: tuple[int, int]) -> int:
@@ -186,13 +178,13 @@ class Setter:
             self._aims[stage] = counts[len(counts) // 2]
         return self._aims[stage]
 
-    def _options(self, trace: Trace, rule: Rule, rank: int, chance: Chance) -> list[Option]:
+    def _choices(self, trace: Trace, rule: Rule, rank: int, chance: Chance) -> Choices:
         if self.question.style != "multiple-choice":
-            return []
-        options = choices(trace, rule, self.places, self.question.options, rank, chance)
-        if len(options) < 2:
+            return Choices()
+        offered = choices(trace, rule, self.places, self.question.options, rank, chance)
+        if len(offered.options) < 2:
             raise InputError(f"{rule.part.name} has no wrong answer to offer. Ask for another part.")
-        return options
+        return offered
 
     def _with_marks(
         self, trace: Trace, found: Sequence[Rule], columns: dict[str, str]

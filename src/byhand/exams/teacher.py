@@ -16,6 +16,7 @@ from byhand.documents.blocks import (
     Table,
 )
 from byhand.exams.file import Exam
+from byhand.exams.layout import side_by_side
 from byhand.exams.paper import Prompt, marks_figure, marks_text, masthead, part_label, printed
 from byhand.exams.questions import Posed
 from byhand.exams.record import Paper, Record, csv_bytes
@@ -68,7 +69,7 @@ def solutions_document(
     title = f"{exam.title}: solutions"
     blocks: list[Block] = [masthead(exam, paper, title)]
     for one, prompt, working in zip(posed, prompts, workings, strict=True):
-        blocks += [*prompt.statement, *working, *_marking(one, exam.style)]
+        blocks += [*side_by_side(prompt.statement), *working, *_marking(one, exam.style)]
     return Document(title, tuple(blocks), exam.paper_size, f"{title} · Paper {paper.code}")
 
 

@@ -30,7 +30,8 @@ class Binder:
                     page.obj.StructParents = int(page.obj.StructParents) + offset
                 pdf.pages.append(page)
             if self._whole_leaves and len(source.pages) % 2:
-                pdf.add_blank_page().obj.MediaBox = pdf.pages[-2].mediabox
+                size = pdf.pages[-1].mediabox
+                pdf.add_blank_page().obj.MediaBox = size
             tags = pdf.copy_foreign(source.Root.StructTreeRoot)
         for part in tags.K:
             part.P = self._tags
