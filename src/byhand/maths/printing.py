@@ -116,7 +116,13 @@ def _named(expr: Expr, name: Callable[[Quantity], str], notation: Notation) -> _
         text = name(quantity)
         return _Piece(text, POWER if "^" in text else ATOM)
 
-    return _spell(expr.shape, map(piece, expr.leaves), notation)
+    return _from_pieces(expr.shape, tuple(map(piece, expr.leaves)), notation)
+
+
+@lru_cache(maxsize=1024)
+def _from_pieces(shape: Shape, leaves: tuple[_Piece, ...], notation: Notation) -> _Piece:
+    """Every problem of a topic has the same few formulas."""
+    return _spell(shape, iter(leaves), notation)
 
 
 def formula(expr: Expr) -> str:
