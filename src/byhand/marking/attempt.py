@@ -38,8 +38,6 @@ def with_verdicts(worked: Document, solution: Solution, outcomes: Mapping[str, O
     parts = solution.trace.parts()
     blocks: list[Block] = [Heading(2, ("Your answers" if len(outcomes) > 1 else "Your answer",))]
     for name, outcome in outcomes.items():
-        line = (*values.capitalised(parts[name].title), f": {outcome.typed}. ", *outcome.comment)
-        if outcome.result != "right":
-            line += (" The right answer is ", values.answer(parts[name], solution.style), ".")
-        blocks.append(Paragraph(line))
+        comment = outcome.comment((values.answer(parts[name], solution.style),))
+        blocks.append(Paragraph((*values.capitalised(parts[name].title), f": {outcome.typed}. ", *comment)))
     return structs.replace(worked, blocks=(*worked.blocks, *blocks))

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from byhand.documents import question, values, working
 from byhand.documents.blocks import Block, Cell, Document, Heading, Paragraph, Table
 from byhand.errors import excerpt
+from byhand.exams.paper import part_label
 from byhand.exams.record import Record
 from byhand.marking.judging import Outcome, in_working_order
 from byhand.marking.papers import MarkedPaper, MarkedPart, Posed, written
@@ -15,7 +17,7 @@ from byhand.trace.drawing import slipped
 from byhand.trace.run import Part
 from byhand.trace.steps import Step
 
-_HEADER = tuple((text,) for text in ("Part", "Your answer", "Right answer", "Marks", "Comment"))
+_HEADER = tuple((text,) for text in ("Part", "Your answer", "Marks", "Comment"))
 
 
 def feedback(record: Record, script: Script, questions: Sequence[Posed], marked: MarkedPaper) -> Document:
@@ -58,19 +60,16 @@ def _statement(posed: Posed) -> list[Block]:
 
 
 def _table(posed: Posed, marked: Sequence[MarkedPart]) -> Table:
+    letter = (f"{posed.question.right}: ",) if posed.question.right else ()
     rows = []
     for part, result in zip(posed.parts, marked, strict=True):
-        right: Prose = (values.answer(part, posed.style),)
-        if posed.question.right:
-            right = (f"{posed.question.right}: ", *right)
+        outcome = result.outcome
         marks = "?" if result.marks is None else written(result.marks)
-        typed = result.outcome.typed
         cells = (
-            values.capitalised(part.title),
-            (typed if len(typed) <= 40 else excerpt(typed),),
-            right,
+            part_label(part),
+            (outcome.typed if len(outcome.typed) <= 40 else excerpt(outcome.typed),),
             (posed.style.text(f"{marks}/{written(result.out_of)}"),),
-            result.outcome.comment,
+            outcome.comment((*letter, values.answer(part, posed.style))),
         )
         rows.append(tuple(map(Cell, cells)))
     return Table((), _HEADER, tuple(rows))
@@ -79,17 +78,13 @@ def _table(posed: Posed, marked: Sequence[MarkedPart]) -> Table:
 def _from_first_fault(posed: Posed, outcomes: dict[str, Outcome]) -> list[Block]:
     order = in_working_order(posed.trace, posed.parts)
     index, part = next((i, part) for i, part in enumerate(order) if outcomes[part.name].result != "right")
-    outcome, steps = outcomes[part.name], posed.trace.work.steps
-    slip_step = _where_made(posed, outcome.slip) if outcome.slip and not outcome.other_slips else None
-    # With no slip to go by, the fault lies anywhere after the last right answer.
-    keys = [step.key for step in steps]
-    last_right = order[index - 1].quantity.key if index else ""
-    after = keys.index(last_right) + 1 if last_right in keys else 0
-    start = _stage_of(posed, slip_step or steps[min(after, len(steps) - 1)])
-    title = posed.stages[start].title
-    if slip_step:
-        lead: Prose = (f"You {outcome.slip}, in step {start + 1} ({title}).",)
-    else:
+    outcome = outcomes[part.name]
+    if outcome.slip and not outcome.other_slips and (step := _where_made(posed, outcome.slip)):
+        start = _stage_of(posed, step)
+        lead: Prose = (f"In step {start + 1} you {outcome.slip}.",)
+    else:  # the fault lies anywhere after the last right answer
+        pairs = pairwise(posed.trace.work.steps) if index else ()
+        start = next((_stage_of(posed, b) for a, b in pairs if a is order[index - 1].quantity), 0)
         lead = _without_slip(part, outcome)
     onward = " Here is the working from there." if start else " Here is the whole working."
     return [

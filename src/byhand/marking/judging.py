@@ -38,11 +38,11 @@ class Outcome(Struct, frozen=True):
     other_slips: tuple[str, ...] = ()
     reason: str | None = None
 
-    @property
-    def comment(self) -> Prose:
+    def comment(self, right_answer: Prose) -> Prose:
         """What the student is told."""
-        verdict = Strong(_VERDICTS[self.result])
-        return (verdict, f" You {', or '.join((self.slip, *self.other_slips))}.") if self.slip else (verdict,)
+        slips = (f" You {', or '.join((self.slip, *self.other_slips))}.",) if self.slip else ()
+        correction = () if self.result == "right" else (" The right answer is ", *right_answer, ".")
+        return (Strong(_VERDICTS[self.result]), *slips, *correction)
 
 
 def judge(trace: Trace, parts: Sequence[Part], typed: Sequence[str], places: int) -> list[Outcome]:
