@@ -1,5 +1,6 @@
 """Lays tables out: how columns align, and how one that is too wide for the page is split."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -45,6 +46,7 @@ def alignments(table: Table) -> list[Literal["left", "right"]]:
     ]
 
 
+@lru_cache(maxsize=8192)
 def _extent(cell: Cell, bold: bool) -> tuple[float, float]:
     """A cell's width on one line, and the least width that it can wrap to."""
     whole = least = 0.0

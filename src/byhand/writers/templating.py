@@ -139,7 +139,7 @@ class Macros:
     def __init__(self, dialect: Dialect, changed: Overrides, hooks: Mapping[str, Any]) -> None:
         self._dialect, self._changed = dialect, changed
         self._environment = _environment(dialect, changed)
-        self._variables = {**dialect.hooks, **hooks, "blocks": self.blocks}
+        self._variables = {**dialect.hooks, **hooks, "blocks": self.blocks, "remembered": lru_cache(8192)}
         self._macros: dict[str, Callable[[Block], str]] = {}
         self._block = lru_cache(maxsize=2048)(self._write_block)
         name = f"{dialect.folder}/blocks.j2"
