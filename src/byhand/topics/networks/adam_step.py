@@ -72,12 +72,12 @@ def solve(
 
 def draw(draw: Draw) -> Givens:
     gradients = nonzero(draw, draw.level(2, 3, 4), *draw.level((5, 0), (2, 1), (2, 2)))
-    # Equal gradients give equal steps, and a net move near 0 would hide the slips.
+    # Equal gradients give equal steps, and a gradient of 1 hides a missing square root.
     draw.require(abs(gradients[0]) != abs(gradients[1]) and abs(gradients[0]) != 1)
     return {
-        "theta": draw.decimal(*draw.level((1, 5, 0), (-2, 2, 1), (-2, 2, 2))),
+        "theta": draw.decimal(*draw.level((1, 9, 0), (-2, 2, 1), (-2, 2, 2))),
         "gradients": gradients,
-        "learning_rate": draw.choice(draw.level((0.1, 0.5), (0.05, 0.1, 0.2), (0.01, 0.02, 0.05))),
+        "learning_rate": draw.choice(draw.level((0.1, 0.2, 0.5), (0.05, 0.1, 0.2), (0.01, 0.02, 0.05))),
     }
 
 

@@ -1,25 +1,17 @@
 """One step of gradient descent in a network with one hidden layer."""
 
 from collections.abc import Callable
-from itertools import pairwise
 
 from byhand.author import (
     Answers,
     Convention,
-    Draw,
-    Edge,
     Expr,
-    Givens,
-    Graph,
-    Library,
     Matrix,
-    Node,
     Number,
     Only,
     Topic,
     Vector,
     Work,
-    as_float,
     compare,
     dot,
     exp,
@@ -29,15 +21,14 @@ from byhand.author import (
     tanh,
     total,
 )
-from byhand.topics.networks import _units
-from byhand.topics.networks._units import SATURATED, Row, nonzero, sigmoid
+from byhand.topics.networks import _backprop, _units
+from byhand.topics.networks._units import SATURATED, Row, below_one, sigmoid
 
 ACTIVATIONS: dict[str, Callable[[Expr], Expr]] = {
     "sigmoid": sigmoid,
     "tanh": tanh,
     "relu": lambda z: maximum([0, z]),
 }
-MOST_DRAWN_EDGES = 24
 
 
 def forward(
@@ -57,13 +48,18 @@ def forward(
     return sums, activations
 
 
+def is_saturated(z: Expr, activation: str) -> bool:
+    """Whether the activation is so near 1 or -1 that the difference would lose its digits."""
+    if activation == "tanh":
+        return bool(abs(z.value) > SATURATED / 2)
+    return activation == "sigmoid" and z.value > SATURATED
+
+
 def error(z: Expr, y: Expr, target: Expr, activation: str) -> Expr:
     """y - t. Where a saturated output all but equals its target, it comes from z, to keep its digits."""
-    if activation == "sigmoid" and z.value > SATURATED and target.value == 1:
-        return -_units.below_one(z)
-    if activation == "tanh" and z.value * target.value > SATURATED / 2 and abs(target.value) == 1:
-        return -2 * target * _units.below_one(2 * abs(z))
-    return y - target
+    if not (is_saturated(z, activation) and target.value == compare(z, 0)):
+        return y - target
+    return -below_one(z) if activation == "sigmoid" else -2 * target * below_one(2 * abs(z))
 
 
 def delta(work: Work, layer: int, j: int, blame: Expr, z: Expr, a: Expr, activation: str) -> Expr:
@@ -73,13 +69,11 @@ def delta(work: Work, layer: int, j: int, blame: Expr, z: Expr, a: Expr, activat
             f"slope{layer}[{j}]", f"f'({z.leaves[0].symbol})", int(compare(z, 0) > 0)
         )
     elif activation == "sigmoid":
-        saturated = z.value > SATURATED
-        through = blame * a * (_units.below_one(z) if saturated else 1 - a)
+        through = blame * a * (below_one(z) if is_saturated(z, activation) else 1 - a)
+    elif is_saturated(z, activation):
+        through = blame * 4 * exp(-2 * abs(z)) / (1 + exp(-2 * abs(z))) ** 2
     else:
-        saturated = abs(z.value) > SATURATED / 2
-        through = (
-            blame * 4 * exp(-2 * abs(z)) / (1 + exp(-2 * abs(z))) ** 2 if saturated else blame * (1 - a**2)
-        )
+        through = blame * (1 - a**2)
     slips = {} if activation == "relu" else {"left out the slope of the activation": blame}
     return work.step(f"delta{layer}[{j}]", sub(rf"\delta^{{({layer})}}", j), through, slips=slips)
 
@@ -131,6 +125,12 @@ def solve(
     z2, outputs = forward(work, 2, hidden, w2, b2, activation)
 
     work.begin("The loss")
+    saturated = any(is_saturated(z, activation) for z in (*z1, *z2))
+    if saturated:
+        work.say(
+            "Some activations are too near their limit to be subtracted from it on a calculator. Those "
+            "differences and slopes are worked from exponentials of $z$, which give the same values."
+        )
     errors = [
         work.step(f"error[{k}]", sub("E", k), error(*unit, activation))
         for k, unit in enumerate(zip(z2, outputs, targets, strict=True), 1)
@@ -158,88 +158,11 @@ def solve(
         work.note(
             "A ReLU unit whose weighted sum is not above 0 has slope 0, so the weights into it stay put."
         )
-    elif activation != "relu" and any(abs(z.value) > SATURATED / 2 for z in (*z1, *z2)):
+    elif saturated:
         work.note(
             "A unit with so large a weighted sum is saturated: its slope is near 0, so it learns slowly."
         )
     return {"outputs": outputs, "loss": loss} | first | second
-
-
-def display(given: Givens) -> list[Graph]:
-    sizes = len(given["x"]), len(given["b1"]), len(given["b2"])
-    if sizes[1] * (sizes[0] + sizes[2]) > MOST_DRAWN_EDGES:
-        return []
-    layers = tuple(
-        tuple(Node(f"{letter}{n}", f"{letter}{n}") for n in range(1, size + 1))
-        for letter, size in zip("xhy", sizes, strict=True)
-    )
-    edges = tuple(Edge(a.id, b.id) for before, after in pairwise(layers) for a in before for b in after)
-    alt = "A fully connected network whose input, hidden and output layers have {}, {} and {} units."
-    return [Graph("The network.", alt.format(*sizes), layers, edges, ("Input", "Hidden", "Output"))]
-
-
-def draw(draw: Draw) -> Givens:
-    inputs = draw.length("x", otherwise=_units.width(draw, "w1", otherwise=2))
-    hidden = draw.length("w1", "b1", otherwise=_units.width(draw, "w2", otherwise=draw.level(1, 2, 2)))
-    outputs = draw.length("targets", "w2", "b2", otherwise=draw.level(1, 1, 2))
-    drawn: Givens = {
-        "x": nonzero(draw, inputs, *draw.level((2, 0), (1.5, 1), (1.5, 1))),
-        "targets": draw.vector(outputs, 0, 1),
-        "w1": [nonzero(draw, inputs, draw.level(0.5, 0.9, 0.9), 1) for _ in range(hidden)],
-        "b1": nonzero(draw, hidden, 0.5, 1),
-        "w2": [nonzero(draw, hidden, 0.9, 1) for _ in range(outputs)],
-        "b2": nonzero(draw, outputs, 0.5, 1),
-        "learning_rate": draw.choice(draw.level((0.5, 1), (0.2, 0.5, 1), (0.2, 0.4, 0.5, 0.8))),
-    }
-    if not draw.fixed.keys() & {"x", "w1", "b1", "w2", "b2"}:
-        draw.require(learns(drawn, draw.fixed["activation"]))
-    return drawn
-
-
-def learns(given: Givens, activation: str) -> bool:
-    """Whether the first unit of each layer, whose weights are asked for, has a slope."""
-
-    def sums(weights: list[list[float]], biases: list[float], inputs: list[float]) -> list[float]:
-        return [
-            sum(w * a for w, a in zip(row, inputs, strict=True)) + b
-            for row, b in zip(weights, biases, strict=True)
-        ]
-
-    z1 = sums(given["w1"], given["b1"], given["x"])
-    if activation != "relu":
-        return 0 < abs(z1[0]) < 2
-    return z1[0] > 0 and sums(given["w2"], given["b2"], [max(0, z) for z in z1])[0] > 0
-
-
-_IN_NUMPY = {
-    "sigmoid": "f, slope = special.expit, lambda z: special.expit(z) * special.expit(-z)",
-    "tanh": "f, slope = np.tanh, lambda z: np.cosh(z) ** -2",
-    "relu": "f, slope = lambda z: np.maximum(z, 0), lambda z: z.round(12) > 0  # 1e-17 is a rounded 0",
-}
-
-
-def library(given: Givens) -> Library:
-    # A sigmoid or a tanh can saturate only if the weights into it are large enough.
-    reach = max(sum(map(abs, row)) + abs(bias) for row, bias in zip(given["w2"], given["b2"], strict=True))
-    can_saturate = given["activation"] != "relu" and as_float(reach) > SATURATED
-    return Library(
-        "NumPy",
-        "The same step in matrix form: `@` does the sums, and `outer` gives a layer's gradients at once.",
-        "import numpy as np\n"
-        + "from scipy import special\n" * (given["activation"] == "sigmoid")
-        + f"{_IN_NUMPY[given['activation']]}\n"
-        "x, w1, b1, w2, b2 = (np.array(a, dtype=float) for a in (x, w1, b1, w2, b2))\n"
-        "z1 = w1 @ x + b1\n"
-        "z2 = w2 @ f(z1) + b2\n"
-        "outputs = f(z2)\n"
-        "loss = np.sum((outputs - targets) ** 2) / 2\n"
-        "delta2 = (outputs - targets) * slope(z2)\n"
-        "delta1 = (w2.T @ delta2) * slope(z1)\n"
-        "w2, b2 = w2 - learning_rate * np.outer(delta2, f(z1)), b2 - learning_rate * delta2\n"
-        "w1, b1 = w1 - learning_rate * np.outer(delta1, x), b1 - learning_rate * delta1",
-        "Floats cannot tell a saturated output from its target, so NumPy loses the tiny error."
-        * can_saturate,
-    )
 
 
 TOPIC = Topic(
@@ -318,7 +241,7 @@ TOPIC = Topic(
     prerequisites=["logistic-regression"],
     related=["adam-step", "softmax", "lstm-cell"],
     solve=solve,
-    draw=draw,
-    library=library,
-    display=display,
+    draw=_backprop.draw,
+    library=_backprop.library,
+    display=_backprop.display,
 )

@@ -35,8 +35,7 @@ def prepare(given: Givens) -> Givens:
 
 def solve(work: Work, x: Row, gamma: Row, beta: Row, eps: Expr) -> Answers:
     n = len(x)
-    slips = {"divided the sum by n − 1 for the mean": total(x) / (n - 1)} if n > 1 else {}
-    mu = work.step("mean", r"\mu", mean(x), title="The mean", slips=slips)
+    mu = work.step("mean", r"\mu", mean(x), title="The mean")
 
     work.begin("The variance")
     deviations = [work.step(f"deviation[{i}]", sub("d", i), value - mu) for i, value in enumerate(x, 1)]
@@ -88,7 +87,7 @@ def draw(draw: Draw) -> Givens:
     if draw.difficulty == "easy":
         x[-1] += -sum(x) % n  # a whole mean
     if "x" not in draw.fixed:
-        draw.require(sum(x) and x[0] * n != sum(x) and x[1] * n != sum(x))
+        draw.require(x[0] * n != sum(x) and x[1] * n != sum(x))
     if draw.difficulty == "easy":
         return {"x": x}
     scales = [draw.choice((0.5, 1.5, 2, 3)) for _ in range(draw.level(1, 1, n))]

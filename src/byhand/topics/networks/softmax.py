@@ -79,9 +79,9 @@ def library(given: Givens) -> Library:
         return Library("SciPy", "`softmax` subtracts the largest logit first, so it cannot overflow.", code)
     return Library(
         "SciPy",
-        r"`softmax` cannot overflow. `logsumexp` gives the loss as $\ln\sum_j e^{z_j-z_t}$, which equals "
+        r"`softmax` cannot overflow. `logaddexp` gives the loss as $\ln\sum_j e^{z_j-z_t}$, which equals "
         r"$-\ln p_t$ and keeps its digits when $p_t$ is next to 0 or 1.",
-        code + "cross_entropy = special.logsumexp(z - z[target - 1])",
+        code + "cross_entropy = np.logaddexp.reduce(z - z[target - 1])",
     )
 
 
