@@ -83,7 +83,9 @@ def test_a_new_topic_passes_ruff(tmp_path):
 
 def test_a_new_topic_works_in_every_command(tmp_path):
     assert command(tmp_path, "new", "journeys").stdout == "journeys.py\n"
-    (tmp_path / "course.toml").write_text('title = "Motion"\ntopics = ["journeys"]\n', encoding="utf-8")
+    (tmp_path / "course.toml").write_text(
+        '[[section]]\ntitle = "Week 1"\ntopics = ["journeys"]\n', encoding="utf-8"
+    )
     for line in (
         "list",
         "show journeys",
@@ -140,6 +142,13 @@ MISTAKES = [
         "Unknown slot",
     ),
     ("def solve(work, deposit, rate, years)", "def solve(work, deposit, rate)", r"must take \(work, deposit"),
+    ("    interest = work", '    work.matrix("M", [balance]); interest = work', "a list of lists"),
+    ("    interest = work", '    work.table("", ["A"], [[{}]]); interest = work', "A cell holds a step"),
+    ("    interest = work", "    work.figure(lambda: 5); interest = work", "A figure is a Plot"),
+    ('{"balance": balance, "interest": interest}', "{}", "must return a dict"),
+    ('title="Compound interest"', "title=None", "title must be a string"),
+    ("draw=draw", "draw=None", "draw must be a function"),
+    ("£{deposit}", "$P={deposit}$", "The slot {deposit} is between"),
     ("£{deposit}", "£{depsit}", "Unknown slot 'depsit'. Did you mean 'deposit'"),
     ("def draw(draw):", "def draw(draw):\n    import random", "Use draw.integer"),
     ("draw.integer(1, 90)", "np.random.randint(1, 90)", "Use draw.integer"),
@@ -163,6 +172,20 @@ def test_a_mistake_is_reported_with_its_file_and_line(tmp_path, old, new, cause)
     path, line = edited(tmp_path, old, new)
     with pytest.raises(byhand.TopicError, match=rf"mine\.py, line {line}: .*{cause}"):
         byhand.page("compound-interest", topics=path, seed=1).render("text")
+
+
+def test_a_dollar_sign_can_be_written(tmp_path):
+    path, _ = edited(tmp_path, '"You save £{deposit}', r'r"With a fee of \$0, you save \${deposit}')
+    example = byhand.solve("compound-interest", topics=path, deposit=300, rate=5, years=2)
+    assert "With a fee of $0, you save $300 for 2 years" in example.render("text")
+
+
+def test_a_draw_that_can_never_succeed_is_named(tmp_path):
+    path, _ = edited(tmp_path, "draw.integer(1, 90)", "draw.integer(90, 1)")
+    with pytest.raises(
+        byhand.InputError, match="Every medium draw of compound-interest fails: a range is empty"
+    ):
+        byhand.solve("compound-interest", topics=path)
 
 
 def test_check_fails_once_for_a_mistake_and_other_commands_give_no_traceback(tmp_path):

@@ -43,13 +43,17 @@ class _Slot(Struct, frozen=True):
 Span: TypeAlias = str | Math | Strong | Code | Link
 Prose: TypeAlias = tuple[Span, ...]
 
-_MARKUP = re.compile(r"\$(.+?)\$|\*\*(.+?)\*\*|`(.+?)`|\{(\w+)\}")
+_MARKUP = re.compile(r"(?<!\\)\$(.+?)\$|\*\*(.+?)\*\*|`(.+?)`|\{(\w+)\}")
+
+
+def _literal(text: str) -> str:
+    return text.replace(r"\$", "$")
 
 
 @lru_cache(maxsize=4096)
 def _parse(markup: str) -> tuple[Span | _Slot, ...]:
     spans: list[Span | _Slot] = []
-    kinds = (str, Math, Strong, Code, _Slot)
+    kinds = (_literal, Math, Strong, Code, _Slot)
     for position, piece in enumerate(_MARKUP.split(" ".join(markup.split()))):
         if piece:
             spans.append(kinds[position % len(kinds)](piece))

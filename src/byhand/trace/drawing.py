@@ -111,6 +111,9 @@ class Source:
         if flawed:
             return min(flawed, key=lambda trace: trace.work.divided_by_zero)
         cause = f": {refusals[0]}" if refusals else "."
+        if not self.given:
+            cause = cause if refusals else ": a range is empty, or a requirement is never met."
+            raise InputError(f"Every {self.difficulty} draw of {self.topic.id} fails{cause}")
         raise InputError(
             f"No {self.difficulty} problem of {self.topic.id} fits the inputs that are fixed{cause}"
         )

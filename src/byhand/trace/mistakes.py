@@ -5,19 +5,21 @@ import inspect
 import linecache
 import re
 import traceback
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial, wraps
+from numbers import Real
 from typing import Any
 
 from byhand.errors import InputError, TopicError, excerpt, unknown
+from byhand.figures.kinds import Figure
 from byhand.inputs.kinds import Input
 from byhand.maths.expression import Expr
 from byhand.maths.latex import mathml
-from byhand.prose import prose
+from byhand.prose import Span, prose
 from byhand.trace.chance import Draw, Unsuitable
 from byhand.trace.run import flattened
-from byhand.trace.steps import Array, Drawing, Grid, Remark, Step
+from byhand.trace.steps import Array, Choice, Drawing, Grid, Remark, Step
 from byhand.trace.topic import Answers, Convention, Givens, Library, Only, Topic
 from byhand.trace.work import Work
 
@@ -26,6 +28,7 @@ ID = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _EATEN_BACKSLASHES = {
     ord(eaten): "\\" + letter for eaten, letter in zip("\a\b\f\r\t\v", "abfrtv", strict=True)
 }
+_SHOWN = "a step, a number, a string, or a list of those"
 _CHANCY = ("random", "secrets")
 
 
@@ -99,7 +102,10 @@ def _check_maths(latex: str) -> None:
 
 
 def _check_markup(markup: str, slots: Collection[str] = ()) -> None:
-    for maths in re.findall(r"\$(.+?)\$", markup, re.DOTALL):
+    for maths in re.findall(r"(?<!\\)\$(.+?)\$", markup, re.DOTALL):
+        for name in re.findall(r"(?<![\w^}\]])\{(\w+)\}", maths):
+            message = rf"The slot {{{name}}} is between $ signs. Move it out, or write \$ for a dollar sign."
+            _require(name not in slots, message, f"{{{name}}}")
         _check_maths(maths)
     try:
         prose(markup, dict.fromkeys(slots, ()))
@@ -118,7 +124,11 @@ def _check_fields(topic: Topic) -> None:
         is_sound = isinstance(entries, Mapping) and all(isinstance(item, kind) for item in entries.values())
         wanted = {Input: "kinds of input, such as Number(...)", str: "words"}.get(kind, "Convention(...)")
         _require(is_sound, f"{name} must be a dict from names to {wanted}.", f"{name}=")
-    for name in ("settings", "inputs", "answers"):
+    for name in ("title", "area", "task", "explanation", "why"):
+        _require(isinstance(getattr(topic, name), str), f"{name} must be a string.", f"{name}=")
+    for name in ("solve", "draw"):
+        _require(callable(getattr(topic, name)), f"{name} must be a function.", f"{name}=")
+    for name in ("title", "settings", "inputs", "answers"):
         _require(getattr(topic, name), f"{name} cannot be empty.", f"{name}=")
     for name in topic.ask:
         _require_known("answer", name.partition("[")[0], topic.answers, "ask=")
@@ -159,7 +169,9 @@ def _check_draw(topic: Topic, drawn: Givens, draw: Draw) -> None:
 
 def _check_solution(topic: Topic, answers: Answers, work: Work, /, **inputs: object) -> None:
     _require(
-        isinstance(answers, dict), "solve must return a dict from the answers' names to steps.", "return"
+        isinstance(answers, dict) and answers,
+        "solve must return a dict from the answers' names to steps.",
+        "return",
     )
     for name, answer in answers.items():
         _require_known("answer", name, topic.answers, f'"{name}":')
@@ -179,15 +191,36 @@ def _check_solution(topic: Topic, answers: Answers, work: Work, /, **inputs: obj
     for entry in (*work.entries, *work.notes):
         if isinstance(remark := entry.caption if isinstance(entry, Grid) else entry, Remark):
             _check_markup(remark.markup, remark.slots)
+            _require(_is_shown([*remark.slots.values()]), f"A slot holds {_SHOWN}.", remark.markup[:30])
+        if isinstance(entry, Grid):
+            _check_rows([entry.header, *entry.rows], ".table(")
         elif isinstance(entry, Array):
             _check_maths(entry.symbol)
+            _check_rows(entry.rows, ".matrix(")
         elif isinstance(entry, Drawing):
-            entry.draw = _guard(entry.draw)
+            _require(callable(entry.draw), "Give work.figure a function: lambda: Plot(...).", ".figure(")
+            entry.draw = _guard(entry.draw, _check_figure)
     for step, slips in work.step_slips:
         is_sound = isinstance(slips, Mapping) and all(
             isinstance(v, Expr | int | float) for v in slips.values()
         )
         _require(is_sound, "slips must be a dict from each mistake's name to what it gives.", f'"{step.key}"')
+
+
+def _is_shown(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_shown, value))
+    return value is None or isinstance(value, Expr | Choice | Span | Real)
+
+
+def _check_rows(rows: Sequence[Any], clue: str) -> None:
+    is_grid = all(isinstance(row, list | tuple) for row in rows) and len(set(map(len, rows))) == 1
+    _require(is_grid, "Give the rows as a list of lists, all of one length.", clue)
+    _require(_is_shown(list(rows)), f"A cell holds {_SHOWN}.", clue)
+
+
+def _check_figure(figure: object) -> None:
+    _require(isinstance(figure, Figure), "A figure is a Plot, a HeatMap, a Graph or Bars.", ".figure(")
 
 
 def _check_step(step: Step, taken: set[str], given: Collection[str]) -> None:
