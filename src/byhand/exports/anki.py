@@ -3,11 +3,11 @@
 import json
 import re
 import sqlite3
-import time
 from contextlib import closing
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path
+from time import time
 from typing import BinaryIO
 
 import genanki
@@ -79,7 +79,7 @@ def write(quiz: Quiz, stream: BinaryIO, templates: Path | None) -> int:
             notes[guid] = genanki.Note(note_type, fields, tags=tags, guid=guid, due=len(notes) + 1)
     deck.notes = list(notes.values())
     # Anki takes a note that it has already only if this time is later than the note's.
-    now = time.time()
+    now = time()
     with closing(sqlite3.connect(":memory:")) as database:
         genanki.Package(deck).write_to_db(database.cursor(), now, count(int(now * 1000)))
         database.commit()

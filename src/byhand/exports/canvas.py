@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from byhand.documents.blocks import Block, Paragraph
 from byhand.errors import InputError
-from byhand.exports.markup import Markup, math_element
+from byhand.exports.markup import Markup, in_line, math_element, without_cell_styles
 from byhand.exports.numbers import decimal, hair, points
 from byhand.exports.pools import Item, Quiz, slip_remark
 from byhand.files import zipped
@@ -28,6 +28,7 @@ LONGEST_QUESTION = 16_384  # characters; Canvas replaces a longer one with an er
 _ROOM_FOR_A_LINK = 200  # Canvas lengthens the address of each figure before it measures
 _STEP = from_decimal("0.0001")  # Canvas rounds what a student types to this
 _FOLDER = "figures/"
+_ADDRESS = f"%24IMS-CC-FILEBASE%24/{_FOLDER}"
 _THEN_ENTER = Strong(" before you enter it.")
 
 
@@ -98,6 +99,10 @@ def _ident(*identity: object) -> str:
     return "byhand_" + blake2b(repr(identity).encode(), digest_size=12).hexdigest()
 
 
+def _fits(text: str) -> bool:
+    return len(text) + _ROOM_FOR_A_LINK * text.count("<img") <= LONGEST_QUESTION
+
+
 def _power(shown: str) -> int:
     """The power of ten that saves every digit of the answer. It is a multiple of 3, to give less away."""
     power = 0
@@ -146,7 +151,8 @@ def _asked(item: Item) -> list[str]:
 
 class _Questions:
     def __init__(self, quiz: Quiz, templates: Path | None) -> None:
-        self.quiz, self.markup = quiz, Markup(math_element, f"%24IMS-CC-FILEBASE%24/{_FOLDER}", templates)
+        self.quiz = quiz
+        self.markup, self.terse = (Markup(maths, _ADDRESS, templates) for maths in (math_element, in_line))
         self.figures: dict[str, bytes] = {}
         self.pools: dict[str, _Pool] = {}
 
@@ -189,10 +195,12 @@ class _Questions:
         else:
             kind = "short_answer_question"
         text = self.html(blocks)
-        if len(text) + _ROOM_FOR_A_LINK * text.count("<img") > LONGEST_QUESTION:
+        if not _fits(text):
+            text = f"<div>{without_cell_styles(self.terse.blocks(blocks).text)}</div>"
+        if not _fits(text):
             raise InputError(
-                f"Question {record.number} ({record.topic}) takes {len(text):,} characters, and Canvas allows "
-                f"{LONGEST_QUESTION:,}. Give it less data, or export to Moodle."
+                f"Question {record.number} ({record.topic}) takes {len(text):,} characters, and Canvas "
+                f"allows {LONGEST_QUESTION:,}. Give it less data, or export to Moodle."
             )
         return Question(ident, item.name, kind, text, working, key, tuple(numbers), tuple(choices))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from byhand import writers
 from byhand.documents.blocks import Block, Paragraph, Picture
 from byhand.figures.kinds import Figure
-from byhand.maths.latex import bare_number, mathml, portable
+from byhand.maths.latex import bare_number, mathml, plain, portable
 from byhand.prose import Math, Prose, Span
 from byhand.writers import pictures, wrapping
 
@@ -44,13 +44,24 @@ class Html(NamedTuple):
 
 def tex(latex: str, display: bool) -> str:
     """Maths for MathJax."""
-    source = escape(portable(latex))
-    return rf"\[{source}\]" if display else rf"\({source}\)"
+    opening, closing = (r"\[", r"\]") if display else (r"\(", r"\)")
+    return f"{_START}{opening}{escape(portable(latex))}{closing}{_END}"
 
 
 def math_element(latex: str, display: bool) -> str:
     """Maths as MathML."""
-    return mathml(latex, display=display)
+    return f"{_START}{mathml(latex, display=display)}{_END}"
+
+
+def in_line(latex: str, display: bool) -> str:
+    """Maths as plain text, which is the shortest."""
+    return escape(plain(latex))
+
+
+def without_cell_styles(html: str) -> str:
+    """Shorter markup, whose tables have only the browser's own borders."""
+    html = re.sub(f' scope="[a-z]+"| style="{_CELL}text-align:[a-z]+"', "", html)
+    return html.replace("<table", '<table border="1" cellpadding="4"')
 
 
 @lru_cache(maxsize=64)
@@ -71,11 +82,11 @@ def _compact(text: Prose) -> Prose:
     """The same prose in fewer spans, as a template takes its time over each."""
     spans: list[Span] = []
     for span in text:
-        plain = (isinstance(span, Math) and _as_text(span.latex)) or span
-        if spans and isinstance(plain, str) and isinstance(spans[-1], str):
-            spans[-1] += plain
+        piece = (isinstance(span, Math) and _as_text(span.latex)) or span
+        if spans and isinstance(piece, str) and isinstance(spans[-1], str):
+            spans[-1] += piece
         else:
-            spans.append(plain)
+            spans.append(piece)
     return tuple(spans)
 
 
@@ -107,7 +118,7 @@ class Markup:
             return number
         broken = display and len(latex) > _SURELY_FITS
         lines = [line.latex for line in wrapping.lines(latex)] if broken else [latex]
-        return _START + "".join([self._typeset(line, display) for line in lines]) + _END
+        return "".join([self._typeset(line, display) for line in lines])
 
     def _write_block(self, block: Block) -> str:
         if isinstance(block, Paragraph):

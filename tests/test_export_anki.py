@@ -1,0 +1,106 @@
+"""Decks, imported and rendered by Anki itself."""
+
+import time
+
+import pytest
+from anki.collection import Collection
+from export_readers import images, import_anki, visible
+
+import byhand
+
+COUNTS = {"tp": 5, "fp": 2, "fn": 4, "tn": 8}
+
+
+@pytest.fixture
+def collection(tmp_path):
+    opened = Collection(str(tmp_path / "collection.anki2"))
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def load(collection, tmp_path, monkeypatch):
+    """Exports a deck, a minute after the last one, and imports it."""
+    clock = [time.time()]
+    monkeypatch.setattr("byhand.exports.anki.time", lambda: clock[0])
+
+    def export_and_import(source, **settings):
+        clock[0] += 60
+        return import_anki(collection, byhand.export(source, tmp_path / "deck.apkg", **settings).path)
+
+    return export_and_import
+
+
+def test_a_card_asks_on_the_front_and_answers_on_the_back(load):
+    (card,) = load("precision-recall-f1", given=COUNTS)
+    assert "TP=5" in visible(card.question())
+    assert "0.714" not in card.question()
+    assert "Precision: 0.7143" in visible(card.answer())
+    assert r"\[P=\frac{5}{5+2}=0.714286\]" in card.answer()
+    assert card.note().tags == ["byhand::precision-recall-f1"]
+
+
+def test_importing_a_rebuilt_deck_gives_the_same_cards_once(load, collection):
+    first = [(card.id, card.answer()) for card in load(["softmax", "k-means"], variants=3)]
+    note_types, decks = len(collection.models.all()), len(collection.decks.all())
+    assert len(first) == 6
+    assert [(card.id, card.answer()) for card in load(["softmax", "k-means"], variants=3)] == first
+    assert (len(collection.models.all()), len(collection.decks.all())) == (note_types, decks)
+
+
+def test_a_corrected_note_is_updated_and_keeps_its_history(load, collection):
+    (card,) = load("precision-recall-f1", given=COUNTS)
+    collection.sched.set_due_date([card.id], "5")
+    due = collection.get_card(card.id).due
+    (corrected,) = load("precision-recall-f1", given=COUNTS, places=2, title="Renamed")
+    assert (corrected.id, corrected.due) == (card.id, due)
+    assert "Precision: 0.71;" in visible(corrected.answer())
+
+
+def test_more_variants_or_another_seed_add_cards(load):
+    assert len(load("softmax", variants=2)) == 2
+    assert len(load("softmax", variants=3)) == 3
+    assert len(load("softmax", variants=3, seed=1)) == 6
+
+
+def test_cards_come_in_the_order_of_the_papers(load, tmp_path):
+    settings = {"variants": 3, "seed": 5, "style": "multiple-choice"}
+    papers = byhand.sheet(["accuracy", "f-beta"], tmp_path / "papers", format="md", **settings).record.papers
+    questions = [question for paper in papers for question in paper.questions]
+    for card, question in zip(load(["accuracy", "f-beta"], **settings), questions, strict=True):
+        assert all(
+            f"{option.letter}. {option.shown}" in visible(card.question()) for option in question.options
+        )
+        assert visible(card.note()["Answer"]) == f"{question.right}. {question.parts[0].key}"
+
+
+def test_every_topic_renders_with_its_figures(load, collection):
+    topics = [topic.id for topic in byhand.list_topics()]
+    cards = load(topics, variants=1)
+    assert len(cards) == len(topics)
+    assert all("Find" in card.question() and "Step 1." in card.answer() for card in cards)
+    assert any(images(card.answer()) for card in cards)
+    check = collection.media.check()
+    assert (list(check.missing), list(check.unused)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "<s>",
+        "R&D_1",
+        "{{Answer}}",
+        "{{c1::x}}",
+        "[sound:a.mp3]",
+        "[latex]x[/latex]",
+        "[$]x[/$]",
+        "[[type:x]]",
+    ],
+)
+def test_a_label_stays_text(load, collection, label):
+    (card,) = load("knn", given={"points": [[0, 0], [5, 5]], "labels": [label, "b"], "query": [1, 1], "k": 1})
+    assert label in visible(card.question())
+    assert label in visible(card.answer().partition('class="answer"')[2])
+    assert not card.answer_av_tags()
+    assert "[[type:" not in card.answer()
+    assert not collection.media.check().missing
