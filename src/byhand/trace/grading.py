@@ -104,7 +104,7 @@ def rules(trace: Trace, parts: Sequence[Part], places: int, *, slips: bool = Fal
         others = {other[part.name].value for other in carrying if part.name in other} - {None, part.value}
         # Rounding excuses other digits. It never excuses another label, `undefined`, or 0 for a small value.
         if right.ranges and others:
-            excused = [numbers for value in others if 0 not in (numbers := _around(value, places))]
+            excused = [near for value in others for near in _number(value, places).ranges if 0 not in near]
             right = structs.replace(right, ranges=_merged((*right.ranges, *excused)))
         wrong = {
             name: gives
@@ -119,9 +119,14 @@ def rules(trace: Trace, parts: Sequence[Part], places: int, *, slips: bool = Fal
 
 def target(part: Part, places: int) -> Target:
     """The answers that agree with this one result at so many places."""
-    text = shown(part.quantity, places)
     value = part.value
-    return Target(text, part.label, () if value is None else (_around(value, places, text),), value)
+    return Target(shown(part.quantity, places), part.label) if value is None else _number(value, places)
+
+
+@lru_cache(maxsize=8192, typed=True)
+def _number(value: Value, places: int) -> Target:
+    decimal = rounded(value, places)
+    return Target(decimal, None, (_around(value, places, decimal),), value)
 
 
 def routes(problem: Problem) -> list[Problem]:
@@ -172,12 +177,11 @@ def _nearest(value: Value, places: int) -> Value:
     return from_decimal(rounded(value, places))
 
 
-def _around(value: Value, places: int, decimal: str = "") -> Range:
+def _around(value: Value, places: int, decimal: str) -> Range:
     """The numbers that round as this value does. A whole number stands alone, and so does 0."""
     if is_whole(value) or not value:
         return Range(int(value), int(value))
-    decimal = (decimal or rounded(value, places)).lstrip("-")
-    size, inner, outer = _bounds(decimal)
+    size, inner, outer = _bounds(decimal.lstrip("-"))
     # 0.71499 is 0.71 to two places, and one who gives three writes 0.715.
     outer_open = abs(_nearest(value, places + 1)) != outer
     if not size:
