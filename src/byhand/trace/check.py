@@ -42,14 +42,15 @@ def _power(base: Number, exponent: Number) -> Number:
     return _real((base if stays_short else sympy.Float(base, DIGITS)) ** exponent)
 
 
-def _approximately(function: Callable[[Number], Number]) -> Callable[[Number], Number]:
-    return lru_cache(maxsize=4096)(lambda x: _real(function(sympy.Float(x, DIGITS))))
+def _approximately(function: Callable[..., Number]) -> Callable[[Number], Number]:
+    """Unevaluated, a function skips sympy's search for a closed form, which takes most of the time."""
+    return lru_cache(maxsize=4096)(lambda x: _real(function(x, evaluate=False).evalf(DIGITS)))
 
 
 _ln = _approximately(sympy.log)
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "(": lambda x: x,
-    "sqrt(": _approximately(lambda x: x**sympy.S.Half),
+    "sqrt(": lambda x: _power(x, sympy.S.Half),
     "exp(": _approximately(sympy.exp),
     "ln(": _ln,
     "log2(": lambda x: _ln(x) / _ln(2),
