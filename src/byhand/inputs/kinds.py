@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
 from byhand.errors import InputError, excerpt
@@ -150,7 +151,10 @@ class Matrix(Vector):
     kind = "rows of numbers"
 
     def read(self, raw: object) -> Data:
-        rows = _each(values.read_list(raw, "|\n;"), super().read, self.most_rows, "row")
+        typed = values.read_list(raw, "|\n;")
+        if self.ragged and typed and all(isinstance(item, int | float | Decimal) for item in typed):
+            typed = [typed]  # a flat list is one row
+        rows = _each(typed, super().read, self.most_rows, "row")
         if not self.ragged:
             _require_equal_lengths(enumerate(rows, 1), "row")
         return rows
