@@ -116,4 +116,4 @@ def block_writer(
 
 def fragment(blocks: Iterable[Block], format: str, **options: Any) -> str:
     """Blocks as `block_writer` writes them with these options, ending with one line break."""
-    return block_writer(format, **options)(blocks) + "\n"
+    return f"{block_writer(format, **options)(blocks)}\n"
