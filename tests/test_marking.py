@@ -83,7 +83,7 @@ def test_a_tiny_answer_that_a_spreadsheet_cut_short_is_left_for_the_teacher():
 
 
 def test_a_label_that_is_no_possible_answer_is_unreadable():
-    assert results("k-means", TWO_POINTS, assignments="1.0; 2; second") == "right wrong unreadable"
+    assert results("k-means", TWO_POINTS, assignments="1.0; “２”; second") == "right wrong unreadable"
 
 
 @pytest.mark.parametrize(

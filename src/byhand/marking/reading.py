@@ -1,6 +1,7 @@
 """Answers as students write them and spreadsheets save them. What cannot be read raises `InputError`."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 
 from byhand.errors import InputError, excerpt
@@ -15,7 +16,7 @@ LONGEST_ANSWER = 1000
 LONGEST_LIST = 100_000
 
 _DASHES = ("-", "–", "—")
-_UNDEFINED = ("undefined", "undef", "not defined", "nan")
+_UNDEFINED = ("undefined", "undef", "not defined")
 _PLAIN = str.maketrans("０１２３４５６７８９．，／％－−–⁄", "0123456789.,/%---/")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _TIMES_TEN = re.compile(
@@ -69,7 +70,7 @@ def _label(text: str, right: Label, choices: Collection[Label]) -> Label:
     """The label as the problem spells it."""
     label = read_label(text)
     known = {identity(choice): choice for choice in (*choices, right)}
-    for spelling in (text, label, text.strip("\"'“”‘’")):
+    for spelling in (text, label, unicodedata.normalize("NFKC", text).strip("\"'“”‘’.")):
         if identity(spelling) in known:
             return known[identity(spelling)]
     if choices:
