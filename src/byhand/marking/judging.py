@@ -135,7 +135,7 @@ class _Script:
     def _followed(self, part: Part) -> Iterator[Part]:
         """What the part comes to from the student's earlier answers, by each route."""
         for problem in routes(self._problem) if self._earlier else ():
-            for carried in (self._typed, self._exact):
+            for carried in (self._typed, self._exact) if self._has_erred else (self._typed,):
                 if other := self._reworked(part, problem, carried):
                     yield other
 
