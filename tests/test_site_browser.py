@@ -262,7 +262,7 @@ def test_search_finds_a_topic_as_one_types(visit):
     expect(found).to_contain_text(["Precision"])
     expect(page.locator("#topics")).to_be_hidden()
     page.fill("#search", "zebra")
-    expect(page.get_by_text("No topic has those words.")).to_be_visible()
+    expect(page.get_by_text("No topic matches.")).to_be_visible()
     page.fill("#search", "EDIT dist")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("edit-distance.html$"))
@@ -288,7 +288,7 @@ def test_printing_shows_the_whole_solution_while_stepping(visit):
     [
         ("index", 360, "dark"),
         ("formulas", 360, "light"),
-        ("viterbi", 360, "light"),
+        ("edit-distance", 360, "light"),
         ("confusion-matrix", 1280, "dark"),
     ],
 )

@@ -29,7 +29,7 @@
     card.querySelector("progress").value = practised;
     card.querySelector(".total").textContent = solved
       ? `${practised} of ${items.length} topics practised, ${solved} problem${solved > 1 ? "s" : ""} solved.`
-      : "Each topic has a dot for easy, medium and hard. Solve a problem to fill one. Progress stays in this browser.";
+      : "Solve an easy, a medium and a hard problem to fill a topic's dots. Progress stays in this browser.";
     clearButton.hidden = !solved;
   }
 

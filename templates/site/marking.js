@@ -4,6 +4,7 @@
   const DECIMAL = String.raw`([+-]?(?:\d+[.,]?\d*|[.,]\d+))(?:e([+-]?\d{1,3}))?`;
   const NUMBER = new RegExp(String.raw`^${DECIMAL}\s*(?:/\s*${DECIMAL}|(%))?$`);
   const THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
+  const WHOLE = /^(-?[1-9]\d*|0)[.,]0*$/; // the label 1 may be typed as 1.0
 
   /** A decimal as a whole number and a power of ten. */
   function scaled(digits, exponent = 0) {
@@ -11,7 +12,7 @@
     return [Number(whole + fraction), Number(exponent) - fraction.length];
   }
 
-  /** The nearest float. Dividing floats would not do: 0.3/0.1 is not 3, nor is 57/100 × 100 57. */
+  /** The nearest float. Dividing floats would not do, because 0.3/0.1 is then not 3. */
   function readNumber(text) {
     const [, digits, exponent = 0, divisor, divisorExponent, percent] = NUMBER.exec(text) ?? [];
     if (!digits) return NaN;
@@ -24,7 +25,7 @@
   const folded = (text) => text.normalize("NFC").trim().replace(/\s+/g, " ").toUpperCase().toLowerCase();
 
   function accepts({ label, ranges }, text) {
-    if (label !== undefined) return folded(label) === text || text.replace(/^([1-9]\d*|0)[.,]0*$/, "$1") === label;
+    if (label !== undefined) return [text, text.replace(WHOLE, "$1")].includes(folded(label));
     if (!ranges) return text === "undefined";
     const number = readNumber(text);
     return ranges.some(
@@ -50,7 +51,8 @@
     const told = (verdict, message) => ({ verdict, message });
     if (!text) return told("empty", "");
     if (!isLabel && THOUSANDS.test(text)) {
-      return told("unreadable", `Do you mean ${text.replace(",", "")} or ${text.replace(",", ".")}? Type that.`);
+      const either = `${text.replace(",", "")} or ${text.replace(",", ".")}`;
+      return told("unreadable", `That could mean ${either}. Type the one that you mean.`);
     }
     if (!isLabel && text !== "undefined" && !Number.isFinite(readNumber(text))) {
       return told("unreadable", "Type one number, such as 0.75, 3/4, 75% or 7.5e-1.");

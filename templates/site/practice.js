@@ -69,7 +69,7 @@
       fill(shown.appendChild(byhand.element("div")), left[0]);
       hintButton.textContent = left.length > 2 ? "More" : "Answer";
       byhand.dim(hintButton, left.length === 1);
-      attempt.helped ||= left.length === 1;
+      if (left.length === 1) giveAway();
     });
     return box;
   }
@@ -83,7 +83,8 @@
   function showTally() {
     const size = byhand.banks[level].length;
     const solved = progress.count(topic, level, "solved");
-    root.querySelector(".tally").textContent = `Problem ${(attempt.number % size) + 1} of ${size} · ${solved} solved`;
+    const place = (attempt.number % size) + 1;
+    root.querySelector(".tally").textContent = `Problem ${place} of ${size} · ${solved} solved`;
   }
 
   function showSolution(open) {
@@ -91,7 +92,12 @@
     worked.hidden = !open;
     solutionButton.textContent = open ? "Hide the solution" : "Show the solution";
     solutionButton.setAttribute("aria-expanded", open);
-    attempt.helped ||= open;
+    if (open) giveAway();
+  }
+
+  function giveAway() {
+    attempt.helped = true;
+    pass();
   }
 
   /** Note that the student is done with this problem, so that their next visit starts at another. */
@@ -109,7 +115,8 @@
     const typingIn = inputs.indexOf(document.activeElement);
     if (right < inputs.length) {
       const untouched = results.every((result) => result.verdict === "empty");
-      verdict.textContent = untouched ? "Type an answer first." : `${right} of ${inputs.length} right so far.`;
+      const soFar = `${right} of ${inputs.length} right so far.`;
+      verdict.textContent = untouched ? "Type an answer first." : soFar;
       if (results[typingIn]?.verdict === "right") {
         inputs[results.findIndex((result) => result.verdict !== "right")].focus();
       }
@@ -144,5 +151,5 @@
   const firstUnsolved = () => progress.levels.find((each) => !progress.count(topic, each, "solved"));
   new IntersectionObserver((entries) => {
     if (!level && entries.some((entry) => entry.isIntersecting)) choose(firstUnsolved() ?? "hard");
-  }, { rootMargin: "300px" }).observe(root);
+  }, { rootMargin: "0px 0px 300px" }).observe(root);
 }

@@ -4,7 +4,8 @@
   const input = document.querySelector("#search");
   const results = document.querySelector("#results");
   const topics = document.querySelector("#topics");
-  const wordsOf = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const unaccented = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "");
+  const wordsOf = (text) => unaccented(text).toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const entries = [...topics.querySelectorAll("[data-topic]")].map((item) => {
     const name = `${item.querySelector("a").textContent} ${item.dataset.topic}`;
     const section = item.closest("section").querySelector("h2").textContent;
@@ -15,9 +16,12 @@
     };
   });
 
-  /** 0 unless every word is found. A topic's name counts for more than its text, and a whole word for more than a start. */
+  function match(words, word) {
+    return words.includes(word) ? 2 : Number(words.some((other) => other.startsWith(word)));
+  }
+
+  /** 0 unless every word is found. A topic's name counts for more than its text. */
   function score({ name, text }, wanted) {
-    const match = (words, word) => (words.includes(word) ? 2 : Number(words.some((other) => other.startsWith(word))));
     const scores = wanted.map((word) => 10 * match(name, word) + match(text, word));
     return scores.includes(0) ? 0 : scores.reduce((sum, each) => sum + each, 0);
   }
@@ -29,7 +33,7 @@
     results.replaceChildren(...found.map(([, item]) => item.cloneNode(true)));
     results.hidden = !found.length;
     topics.hidden = wanted.length > 0;
-    const count = found.length ? `${found.length} found. Enter opens the first.` : "No topic has those words.";
+    const count = found.length ? `${found.length} found. Enter opens the first.` : "No topic matches.";
     input.form.querySelector("[role=status]").textContent = wanted.length ? count : "";
   }
 

@@ -43,7 +43,7 @@ def _exhibits(solution: Solution, spans: Givens) -> list[Table]:
             for exhibit in (display(spans | solution.problem.conventions) if display else ())
             if isinstance(exhibit, Exhibit)
         ]
-    except (TypeError, AttributeError):  # this one calculates with them
+    except (AttributeError, LookupError, TypeError, ValueError):  # this one calculates with them
         return []
 
 
