@@ -48,7 +48,7 @@ def _installed() -> Iterator[Topic]:
     from importlib.metadata import entry_points
 
     for entry in entry_points(group=ENTRY_POINTS):
-        from byhand.trace.mistakes import guarded
+        from byhand.mistakes import guarded
 
         try:
             loaded = entry.load()
@@ -64,7 +64,7 @@ def _installed() -> Iterator[Topic]:
 
 def load_file(path: Path) -> list[Topic]:
     """Run a Python file that the user named, and return its topics."""
-    from byhand.trace import mistakes
+    from byhand import mistakes
 
     if not (path.is_file() and path.suffix == ".py"):
         raise InputError(f"{path} is not a Python file or a folder. Write a topic with: byhand new NAME")

@@ -19,11 +19,11 @@ from byhand.documents.page import single, study_page
 from byhand.errors import ByhandError, CheckError, InputError, TopicError
 from byhand.maths.numbers import as_float
 from byhand.maths.numerals import Style
+from byhand.mistakes import guarded
 from byhand.trace.chance import DIFFICULTIES
 from byhand.trace.drawing import Source, harmless_slips, slipped
 from byhand.trace.library import matches, run_library
 from byhand.trace.listing import unrounded_answers
-from byhand.trace.mistakes import guarded
 from byhand.trace.problem import pose
 from byhand.trace.run import Trace
 from byhand.trace.solution import Solution, checked

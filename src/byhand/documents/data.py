@@ -1,4 +1,4 @@
-"""A solution as plain data, for JSON. docs/json.md describes it."""
+"""A solution as plain data, for JSON. docs/python.md describes it."""
 
 import math
 from collections.abc import Callable

@@ -11,6 +11,7 @@ from functools import lru_cache, partial, wraps
 from numbers import Real
 from typing import Any
 
+from byhand import author
 from byhand.errors import InputError, TopicError, excerpt, unknown
 from byhand.figures.kinds import Figure
 from byhand.inputs.kinds import Input
@@ -47,8 +48,6 @@ def explained(error: BaseException, file: str) -> str:
     if isinstance(error, SyntaxError) and error.filename == file:
         lines, message = [error.lineno], error.msg
     if isinstance(error, NameError):
-        from byhand import author
-
         message += ". Import it from byhand.author" * (error.name in author.__all__)
     return f"{file}{f', line {lines[-1]}' if lines else ''}: {type(error).__name__}: {message}."
 
