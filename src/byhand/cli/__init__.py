@@ -47,7 +47,7 @@ def _drop_output() -> None:
 
 def _prepare_process() -> None:
     atexit.register(gc.freeze)  # spares a last collection over all of sympy
-    gc.set_threshold(50_000)  # imports and solutions make many objects and few cycles
+    gc.set_threshold(500_000)  # imports and solutions make many objects and few cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
