@@ -104,3 +104,12 @@ def test_a_label_stays_text(load, collection, label):
     assert not card.answer_av_tags()
     assert "[[type:" not in card.answer()
     assert not collection.media.check().missing
+
+
+def test_a_card_template_of_your_own_is_used_if_it_shows_the_question(load, tmp_path):
+    (folder := tmp_path / "own/anki").mkdir(parents=True)
+    (folder / "front.html").write_text("Week 1 {{Question}}", "utf-8")
+    assert "Week 1 <p>" in load("accuracy", variants=1, templates=folder.parent)[0].question()
+    (folder / "front.html").write_text("Week 1", "utf-8")
+    with pytest.raises(byhand.InputError, match="must hold"):
+        load("accuracy", variants=1, templates=folder.parent)

@@ -14,25 +14,29 @@ import genanki
 
 from byhand.documents import values
 from byhand.documents.blocks import Block, Paragraph
+from byhand.errors import InputError
 from byhand.exams.paper import part_label
 from byhand.exports.markup import Markup, tex
 from byhand.exports.pools import Item, Quiz
 from byhand.files import zipped
+from byhand.inputs.text import read_text
 from byhand.prose import joined
 from byhand.writers.templating import built_in, overrides
 
 _NOTE_TYPE = 1_704_412_903  # any fixed number; a new one would part the cards from their history
 _FIELDS = ("Question", "Answer", "Solution", "Name")
 _COMMAND = re.compile(
-    r"\[(?=sound:|anki:|type:|latex\])", re.IGNORECASE
+    r"\[(?=sound:|anki:|type:|latex\]|\$)", re.IGNORECASE
 )  # Anki would act on it, even in text
 
 
 def _note_type(templates: Path | None) -> genanki.Model:
     paths = built_in() | {name: path for name, path, _ in overrides(templates)}
     front, back, style = (
-        paths[f"anki/{name}"].read_text("utf-8-sig") for name in ("front.html", "back.html", "style.css")
+        read_text(paths[f"anki/{name}"]) for name in ("front.html", "back.html", "style.css")
     )
+    if "{{Question}}" not in front:
+        raise InputError("The template anki/front.html must hold {{Question}}.")
     return genanki.Model(
         _NOTE_TYPE,
         "byhand worked example",

@@ -1,7 +1,6 @@
 """A Canvas quiz as a QTI 1.2 package: groups that each pick one question at random."""
 
 from collections import Counter
-from collections.abc import Iterator
 from fractions import Fraction
 from hashlib import blake2b
 from itertools import accumulate, pairwise
@@ -25,7 +24,8 @@ from byhand.writers.templating import Dialect
 DIALECT = Dialect("canvas", {}, separator="\n", autoescape=True)
 
 LONGEST_QUESTION = 16_384  # characters; Canvas replaces a longer one with an error message
-_ROOM_FOR_A_LINK = 200  # Canvas lengthens the address of each figure before it measures
+_ROOMY = 13_000  # leaves room for MathML and styles to grow, as Canvas rewrites them before it measures
+_ROOM_FOR_A_LINK = 200  # Canvas lengthens the address of each figure too
 _STEP = from_decimal("0.0001")  # Canvas rounds what a student types to this
 _FOLDER = "figures/"
 _ADDRESS = f"%24IMS-CC-FILEBASE%24/{_FOLDER}"
@@ -53,6 +53,7 @@ class Question(Struct, frozen=True):
 
     ident: str
     title: str
+    points: str
     kind: str
     text: str
     feedback: str
@@ -62,21 +63,27 @@ class Question(Struct, frozen=True):
 
 
 class Group(Struct, frozen=True):
-    """Questions of which a student gets one."""
+    """The start of some questions, of which a student gets one."""
 
     ident: str
     title: str
     points: str
-    questions: tuple[Question, ...]
 
 
-class Assessment(Struct, frozen=True):
-    """The file of questions."""
+class GroupEnd(Struct, frozen=True):
+    """The end of them."""
+
+
+class Opening(Struct, frozen=True):
+    """The start of the file of questions."""
 
     ident: str
     title: str
     seed: int
-    groups: tuple[Group, ...]
+
+
+class Closing(Struct, frozen=True):
+    """The end of it."""
 
 
 class Settings(Struct, frozen=True):
@@ -99,10 +106,6 @@ def _ident(*identity: object) -> str:
     return "byhand_" + blake2b(repr(identity).encode(), digest_size=12).hexdigest()
 
 
-def _fits(text: str) -> bool:
-    return len(text) + _ROOM_FOR_A_LINK * text.count("<img") <= LONGEST_QUESTION
-
-
 def _power(shown: str) -> int:
     """The power of ten that saves every digit of the answer. It is a multiple of 3, to give less away."""
     power = 0
@@ -122,56 +125,47 @@ def _numbers(numbers: Range, key: Value, scale: int) -> Numbers:
     )
 
 
-class _Pool:
-    """The variants of one numbered question, split into a group for each answer.
-
-    A student gets one cell of a matrix, and not a new problem to solve for each of its cells.
-    """
-
-    def __init__(self) -> None:
-        self.questions: dict[str, list[Question]] = {}
-        self.marks: dict[str, Fraction] = {}
-
-    def groups(self, name: str) -> Iterator[Group]:
-        # Rounding the running total keeps the sum right: 1.33, 1.34 and 1.33 make 4.
-        *most, total = accumulate(self.marks.values(), initial=Fraction())
-        totals = pairwise([*(round(running, 2) for running in most), total])
-        for (asked, group), (before, after) in zip(self.questions.items(), totals, strict=True):
-            title = name if len(self.questions) == 1 else one_line(f"{name} · {asked}")
-            yield Group(_ident(group[0].ident), title, points(after - before), tuple(group))
-
-
 def _asked(item: Item) -> list[str]:
-    """The group of each part: its answer if all of that is asked for, and otherwise its own column."""
-    sizes = Counter(part.answer for part in item.posed.trace.parts().values())
-    sizes.subtract(rule.part.answer for rule in item.posed.rules)
+    """The group of each part: its answer if all of that is asked for, and otherwise its own column.
+
+    So a student gets one cell of a matrix, and not a new problem to solve for each of its cells.
+    """
+    unasked = Counter(part.answer for part in item.posed.trace.parts().values())
+    unasked.subtract(rule.part.answer for rule in item.posed.rules)
     pairs = zip(item.posed.rules, item.posed.record.parts, strict=True)
-    return [part.column if sizes[rule.part.answer] else rule.part.answer for rule, part in pairs]
+    return [part.column if unasked[rule.part.answer] else rule.part.answer for rule, part in pairs]
+
+
+def _groups(quiz: Quiz, item: Item) -> list[Group]:
+    """The same for every variant of a question, as they all have the same parts."""
+    asked = _asked(item)
+    marks = dict.fromkeys(asked, Fraction())
+    for name, share in zip(asked, item.marks, strict=True):
+        marks[name] += share
+    # Rounding the running total keeps the sum right: 1.33, 1.34 and 1.33 make 4.
+    *most, total = accumulate(marks.values(), initial=Fraction())
+    totals = pairwise([*(round(running, 2) for running in most), total])
+    groups = {}
+    for name, (before, after) in zip(marks, totals, strict=True):
+        title = item.pool if len(marks) == 1 else one_line(f"{item.pool} · {name}")
+        ident = _ident(quiz.title, title, item.solution.problem.fingerprint)
+        groups[name] = Group(ident, title, points(after - before))
+    return [groups[name] for name in asked]
 
 
 class _Questions:
-    def __init__(self, quiz: Quiz, templates: Path | None) -> None:
-        self.quiz = quiz
+    def __init__(self, templates: Path | None) -> None:
         self.markup, self.terse = (Markup(maths, _ADDRESS, templates) for maths in (math_element, in_line))
         self.figures: dict[str, bytes] = {}
-        self.pools: dict[str, _Pool] = {}
-
-    def add(self, item: Item) -> None:
-        is_first = item.pool not in self.pools
-        pool = self.pools.setdefault(item.pool, _Pool())
-        working = self.html(item.working())
-        for index, (asked, marks) in enumerate(zip(_asked(item), item.marks, strict=True)):
-            pool.questions.setdefault(asked, []).append(self._question(item.only(index), working))
-            pool.marks[asked] = pool.marks.get(asked, Fraction()) + marks * is_first
 
     def html(self, blocks: list[Block]) -> str:
         text, files = self.markup.blocks(blocks)
         self.figures.update((_FOLDER + name, content) for name, content in files)
         return f"<div>{text}</div>"
 
-    def _question(self, item: Item, working: str) -> Question:
+    def question(self, group: Group, item: Item, working: str) -> Question:
         record, (rule,) = item.posed.record, item.posed.rules
-        ident = _ident(self.quiz.title, item.name, item.solution.problem.fingerprint, rule.part.name)
+        ident = _ident(group.ident, item.name, item.solution.problem.fingerprint, rule.part.name)
         blocks = item.question(typed=True)
         key, numbers, choices = one_line(rule.right.shown), [], []
         if record.options:
@@ -195,30 +189,41 @@ class _Questions:
         else:
             kind = "short_answer_question"
         text = self.html(blocks)
-        if not _fits(text):
+        if len(text) > _ROOMY:
             text = f"<div>{without_cell_styles(self.terse.blocks(blocks).text)}</div>"
-        if not _fits(text):
+        if len(text) + _ROOM_FOR_A_LINK * text.count("<img") > LONGEST_QUESTION:
             raise InputError(
                 f"Question {record.number} ({record.topic}) takes {len(text):,} characters, and Canvas "
                 f"allows {LONGEST_QUESTION:,}. Give it less data, or export to Moodle."
             )
-        return Question(ident, item.name, kind, text, working, key, tuple(numbers), tuple(choices))
+        return Question(
+            ident, item.name, group.points, kind, text, working, key, tuple(numbers), tuple(choices)
+        )
 
 
 def write(quiz: Quiz, stream: BinaryIO, templates: Path | None) -> int:
     """Write the package, and say how many questions it holds."""
-    macros, questions = DIALECT.macros(templates), _Questions(quiz, templates)
+    macros, questions = DIALECT.macros(templates), _Questions(templates)
+
+    def xml(element: Any) -> bytes:
+        return f"{macros.blocks([element])}\n".encode()
+
+    by_pool: dict[str, list[Group]] = {}
+    members: dict[Group, list[bytes]] = {}
     for item in quiz.items():
-        questions.add(item)
-    groups = tuple(group for name, pool in questions.pools.items() for group in pool.groups(name))
-    ident = _ident([group.ident for group in groups])
+        if item.pool not in by_pool:
+            by_pool[item.pool] = _groups(quiz, item)
+        working = questions.html(item.working())
+        for index, group in enumerate(by_pool[item.pool]):
+            members.setdefault(group, []).append(xml(questions.question(group, item.only(index), working)))
+    ident = _ident([group.ident for group in members])
+    body = [piece for group, own in members.items() for piece in (xml(group), *own, xml(GroupEnd()))]
     description = questions.html([Paragraph((text,)) for text in quiz.instructions])
-    total = points(sum((Fraction(group.points) for group in groups), Fraction()))
-    files: dict[str, Any] = {
-        "imsmanifest.xml": Manifest(ident, tuple(questions.figures)),
-        f"{ident}/{ident}.xml": Assessment(ident, quiz.title, quiz.seed, groups),
-        f"{ident}/assessment_meta.xml": Settings(ident, quiz.title, description, total),
+    total = points(sum((Fraction(group.points) for group in members), Fraction()))
+    files = {
+        "imsmanifest.xml": xml(Manifest(ident, tuple(questions.figures))),
+        f"{ident}/{ident}.xml": b"".join([xml(Opening(ident, quiz.title, quiz.seed)), *body, xml(Closing())]),
+        f"{ident}/assessment_meta.xml": xml(Settings(ident, quiz.title, description, total)),
     }
-    written = {name: f"{macros.blocks([content])}\n".encode() for name, content in files.items()}
-    stream.write(zipped(written | questions.figures))
-    return sum(len(group.questions) for group in groups)
+    stream.write(zipped(files | questions.figures))
+    return sum(map(len, members.values()))

@@ -19,7 +19,7 @@ _SURELY_FITS = 100  # characters of LaTeX; measuring an equation costs more than
 
 # No text holds control characters, so these can mark where our own maths starts and ends.
 _START, _END = "\x02", "\x03"
-_DELIMITER = re.compile(r"\x02([^\x03]*)\x03|(<[^>]*>)|([\\$])")
+_UP_TO_A_DELIMITER = re.compile(r"((?:\x02[^\x03]*\x03|<[^>]*>|[^\\$<\x02]+)*+)([\\$]|\Z)")
 _FOR_OUR_PAGES = re.compile(r' data-key="[^"]*"| style="--fit[^"]*"|</?mark>')
 _BARE_SPAN = re.compile(r'<span class="maths[^>]*>(.*?)</span>')
 _CLASS = re.compile(r' class="([a-z ]+)"')
@@ -42,15 +42,21 @@ class Html(NamedTuple):
     files: tuple[tuple[str, bytes], ...] = ()
 
 
+def _lines(latex: str, display: bool) -> list[str]:
+    broken = display and len(latex) > _SURELY_FITS
+    return [line.latex for line in wrapping.lines(latex)] if broken else [latex]
+
+
 def tex(latex: str, display: bool) -> str:
     """Maths for MathJax."""
     opening, closing = (r"\[", r"\]") if display else (r"\(", r"\)")
-    return f"{_START}{opening}{escape(portable(latex))}{closing}{_END}"
+    lines = [opening + escape(portable(line)) + closing for line in _lines(latex, display)]
+    return _START + "".join(lines) + _END
 
 
 def math_element(latex: str, display: bool) -> str:
     """Maths as MathML."""
-    return f"{_START}{mathml(latex, display=display)}{_END}"
+    return _START + "".join([mathml(line, display=display) for line in _lines(latex, display)]) + _END
 
 
 def in_line(latex: str, display: bool) -> str:
@@ -90,13 +96,16 @@ def _compact(text: Prose) -> Prose:
     return tuple(spans)
 
 
-def _inert(match: re.Match[str]) -> str:
-    """MathJax finds no delimiter that an element cuts in two."""
-    return match[1] or match[2] or f"<span>{match[3]}</span>"
+def _inert(html: str) -> str:
+    """Each `\\` and `$` of the text in an element of its own, so that MathJax sees no delimiter."""
+    pieces = [text + (mark and f"<span>{mark}</span>") for text, mark in _UP_TO_A_DELIMITER.findall(html)]
+    return "".join(pieces).replace(_START, "").replace(_END, "")
 
 
 def _styled(html: str) -> str:
-    html = _BARE_SPAN.sub(lambda span: span[1], _FOR_OUR_PAGES.sub("", html))
+    html = _FOR_OUR_PAGES.sub("", html)
+    if "<span" in html:
+        html = _BARE_SPAN.sub(lambda span: span[1], html)
     html = _CLASS.sub(lambda m: f' style="{_STYLES[m[1]]}"' if m[1] in _STYLES else "", html)
     html = html.replace("<table", '<table style="border-collapse:collapse;margin:0.8em 0"')
     html = html.replace("<caption", '<caption style="caption-side:top;white-space:nowrap"')
@@ -114,17 +123,13 @@ class Markup:
         self._block = lru_cache(maxsize=2048)(self._write_block)
 
     def _maths(self, latex: str, display: bool) -> str:
-        if not display and (number := _as_text(latex)):
-            return number
-        broken = display and len(latex) > _SURELY_FITS
-        lines = [line.latex for line in wrapping.lines(latex)] if broken else [latex]
-        return "".join([self._typeset(line, display) for line in lines])
+        return (not display and _as_text(latex)) or self._typeset(latex, display)
 
     def _write_block(self, block: Block) -> str:
         if isinstance(block, Paragraph):
             block = Paragraph(_compact(block.text))
         html = str(self._write([block]))
-        return _DELIMITER.sub(_inert, _styled(html) if '"' in html else html)
+        return _inert(_styled(html) if '"' in html else html)
 
     def blocks(self, blocks: Iterable[Block]) -> Html:
         """Blocks, one after another."""

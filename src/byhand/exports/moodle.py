@@ -98,9 +98,14 @@ def _pattern(target: Target) -> str:
     return one_line(target.shown).replace("*", r"\*")
 
 
+@lru_cache(maxsize=256)
 def _in_a_gap(text: str) -> str:
     """Moodle trims the space, without which a last `\\` or `&` would swallow the mark after it."""
     return text.translate(_IN_A_GAP) + " " * text.endswith(("\\", "&"))
+
+
+def _without_gaps(html: str) -> str:
+    return _LOOKS_LIKE_A_GAP.sub("&#123;", html) if "{" in html else html
 
 
 def _gap(answers: Sequence[Answer], weight: int) -> str:
@@ -173,9 +178,9 @@ class _Questions:
             kind, answers = "numerical" if rules[0].right.ranges else "shortanswer", self._answers(rules[0])
         else:
             kind, answers = "cloze", []
-            text = _LOOKS_LIKE_A_GAP.sub("&#123;", text)
+            text = _without_gaps(text)
             for rule, weight in zip(rules, _weights(item.marks), strict=True):
-                label = _LOOKS_LIKE_A_GAP.sub("&#123;", markup.prose(part_label(rule.part)))
+                label = _without_gaps(markup.prose(part_label(rule.part)))
                 text += f"\n<p>{label}: {_gap(self._answers(rule), weight)}</p>"
         feedback = markup.blocks(item.working())
         return Question(
