@@ -109,7 +109,10 @@
   let whole = block.with(width: 100%, above: 22pt, below: 0.8em, sticky: true, breakable: false)
   // Measuring is slow, so only what looks long is measured.
   if not it.long { whole(body) } else {
-    context if measure(body, width: page.width - 50mm).height < page.height - 55mm { whole(body) } else { body }
+    context if measure(body, width: page.width - 50mm).height < page.height - 55mm { whole(body) } else {
+      pagebreak(weak: true)
+      body
+    }
   }
 }
 

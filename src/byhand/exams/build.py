@@ -12,12 +12,13 @@ from byhand.exams import layout, teacher
 from byhand.exams.paper import formula_sheet, paper_document, prompt
 from byhand.exams.record import RECORD, Paper, Record, encode_record
 from byhand.exams.sitting import Sitting
+from byhand.exams.steps import as_far_as, stepwise
 from byhand.files import safe_name
 from byhand.trace.solution import checked
 from byhand.workers import in_order
 
 ANSWERS = "teacher/answers.csv"
-KEY_ROWS = 200  # papers in one part of a PDF key, which bounds Typst's memory
+KEY_CELLS, KEY_ROWS = 2000, 32  # a PDF key is set in parts of this size, to bound Typst's memory
 
 
 def _stem(paper: Paper) -> str:
@@ -29,9 +30,9 @@ def _documents(sitting: Sitting, extension: str) -> Iterator[list[tuple[str, Doc
     exam = sitting.exam
     spaces: list[float] = []
     for paper, posed in sitting.papers():
-        solutions = [checked(one.trace, exam.style) for one in posed]
+        solutions = [as_far_as(checked(one.trace, exam.style), one.rules) for one in posed]
         prompts = [prompt(one, solution) for one, solution in zip(posed, solutions, strict=True)]
-        workings = [layout.stepwise(working.stages(one, as_text=extension == "txt")) for one in solutions]
+        workings = [stepwise(working.stages(one, as_text=extension == "txt")) for one in solutions]
         # Every paper has the first one's working space, so that its size tells nothing.
         spaces = spaces or [layout.working_lines(blocks) for blocks in workings]
         back = [
@@ -62,11 +63,9 @@ def _written(documents: list[tuple[str, Document]], format: str, templates: Path
 
 
 def _key(sitting: Sitting, record: Record, format: str, templates: Path | None) -> bytes:
-    rows = KEY_ROWS if format == "pdf" else len(record.papers)
+    rows = max(KEY_ROWS, KEY_CELLS // len(record.columns())) if format == "pdf" else len(record.papers)
     starts = range(0, len(record.papers), rows)
-    parts = [
-        teacher.key_document(sitting.exam, record, record.papers[start : start + rows]) for start in starts
-    ]
+    parts = [teacher.key_document(sitting.exam, record.papers[start : start + rows]) for start in starts]
     contents = (writers.files(part, format, "key", templates=templates)["key"] for part in parts)
     return next(contents) if len(parts) == 1 else writers.bound(parts[0].title, contents)
 

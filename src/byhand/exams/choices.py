@@ -62,6 +62,8 @@ def choices(trace: Trace, rule: Rule, places: int, wanted: int, rank: int, chanc
         wrong = _wrong_numbers(trace, rule, value, places, {True: rank, False: wanted - 1 - rank}, chance)
         below = sum(from_decimal(shown) < from_decimal(right) for shown, _ in wrong)
     shuffled = chance.shuffled([(right, None), *wrong])
+    if {shown for shown, _ in shuffled} == set(ascii_uppercase[: len(shuffled)]):
+        shuffled.sort()  # so that class B is option B
     options = tuple(
         Option(letter, *option) for letter, option in zip(ascii_uppercase, shuffled, strict=False)
     )

@@ -5,14 +5,11 @@ remark, figure, formula or highlight, and nothing at all beyond a blanked choice
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from copy import copy
-
-from msgspec import structs
 
 from byhand.documents import values, working
 from byhand.documents.blocks import Blank, Block, Paragraph
 from byhand.documents.working import Stage
-from byhand.exams.layout import stepwise
+from byhand.exams.steps import stepwise, with_entries
 from byhand.maths.expression import Expr, Quantity
 from byhand.prose import Math
 from byhand.trace.run import Part, Trace
@@ -118,10 +115,7 @@ def _masked(table: Grid | Array, position: dict[str, int], shown: int) -> Grid |
 
 
 def _written(solution: Solution, entries: list[Entry]) -> list[Stage]:
-    work = copy(solution.trace.work)
-    work.entries = entries
-    trace = structs.replace(solution.trace, work=work)
-    return working.stages(structs.replace(solution, trace=trace))
+    return working.stages(with_entries(solution, entries))
 
 
 def _by_section(entries: Sequence[Entry]) -> list[list[Entry]]:
@@ -167,7 +161,7 @@ def faded(solution: Solution, shown: int) -> list[Block]:
         blanks, is_complete = blanks + len(safe), safe == lines
         written = _written(solution, [*section[: last + 1], *(masked for _, masked in tables)])
         title = section[0].title if isinstance(section[0], Section) else ""
-        starts = [Blank((Math(steps[index].symbol + "="),)) for index in safe]
+        starts = [Blank((Math(steps[index].symbol), " =")) for index in safe]
         stages.append(Stage(title, [*(written[0].blocks if written else ()), *starts], []))
     rest = [] if is_complete else [CARRY_ON]
     return [*stepwise([stage for stage in stages if stage.blocks]), *rest]

@@ -5,14 +5,13 @@ from math import ceil
 
 from byhand.documents import blocks
 from byhand.documents.blocks import AnswerSpace, Beside, Block, Label, Table, Together
-from byhand.documents.working import Stage
 from byhand.prose import Math, Prose
 from byhand.writers.pictures import size
 from byhand.writers.tables import panels
 from byhand.writers.wrapping import LINE, lines, maths_width, text_width
 
 PAGE = {"a4": 47, "letter": 44}
-LEAST_SPACE, MOST_SPACE = 4, 17
+LEAST_SPACE, MOST_SPACE = 4, 15
 HANDWRITING = 0.55  # lines of space for a line of the printed solution, which also has labels and words
 BOX_HEIGHT = 2
 BOX_WIDTH, LONGEST_LABEL = 8.0, 12.0  # ems; a longer label takes two lines
@@ -58,15 +57,6 @@ def _height(block: Block) -> float:
 def height(content: Iterable[Block]) -> float:
     """About how many lines the blocks take."""
     return sum(map(_height, content))
-
-
-def stepwise(stages: Iterable[Stage]) -> list[Block]:
-    """Working under labels, which leave the headings to the questions."""
-    return [
-        block
-        for number, stage in enumerate(stages, 1)
-        for block in (Label(f"Step {number}. {stage.title}"), *stage.blocks)
-    ]
 
 
 def working_lines(working: Iterable[Block]) -> float:

@@ -24,6 +24,7 @@ from byhand.exams.fading import CARRY_ON, faded
 from byhand.exams.file import Exam
 from byhand.exams.questions import Posed
 from byhand.exams.record import Paper
+from byhand.exams.steps import as_far_as
 from byhand.maths.numbers import as_decimal, fraction
 from byhand.maths.numerals import Style, typeset
 from byhand.prose import Math, Prose, joined, prose
@@ -99,7 +100,11 @@ def prompt(posed: Posed, solution: Solution) -> Prompt:
         return Prompt([*statement, Options(items)], [], [("Your choice",)])
     if posed.cut is None:
         return Prompt(statement, [], boxes)
-    return Prompt(statement, [*map(Equation, formulas(solution)), *faded(solution, posed.cut)], boxes)
+    return Prompt(
+        statement,
+        [*map(Equation, formulas(solution)), *faded(as_far_as(solution, posed.rules), posed.cut)],
+        boxes,
+    )
 
 
 def formulas(solution: Solution) -> list[str]:

@@ -164,10 +164,15 @@ def read_record(folder: str | Path) -> Record:
     return record
 
 
+def is_number(text: str) -> bool:
+    """Whether a cell holds a plain or scientific decimal."""
+    return _NUMBER.fullmatch(text) is not None
+
+
 def safe_cell(text: str) -> str:
     """Text that a spreadsheet will not run as a formula. A number stays plain."""
     is_formula = text.lstrip()[:1] in tuple("=+-@＝＋－＠") or text[:1] in tuple("\t\r\n")
-    return f"'{text}" if is_formula and not _NUMBER.fullmatch(text) else text
+    return f"'{text}" if is_formula and not is_number(text) else text
 
 
 def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:

@@ -1,7 +1,7 @@
 """What holds answers: worked solutions, the key, and the back of a practice sheet."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from byhand.documents.blocks import (
     Block,
@@ -15,16 +15,17 @@ from byhand.documents.blocks import (
     Paragraph,
     Table,
 )
+from byhand.documents.values import separator
 from byhand.exams.file import Exam
-from byhand.exams.layout import side_by_side
-from byhand.exams.paper import Prompt, marks_figure, marks_text, masthead, part_label, printed
+from byhand.exams.layout import side_by_side, together
+from byhand.exams.paper import Prompt, marks_figure, masthead, part_label, printed
 from byhand.exams.questions import Posed
-from byhand.exams.record import Paper, Record, csv_bytes
+from byhand.exams.record import Paper, Record, csv_bytes, is_number
 from byhand.maths.numerals import Style
 from byhand.prose import Prose, Strong, joined
 from byhand.trace.grading import Rule, Target
-
-KEY_COLUMNS = 6  # parts side by side, unless one question has more
+from byhand.writers.tables import PADDING
+from byhand.writers.wrapping import LINE, text_width
 
 
 def _result(rule: Rule, target: Target, style: Style) -> Prose:
@@ -69,7 +70,7 @@ def solutions_document(
     title = f"{exam.title}: solutions"
     blocks: list[Block] = [masthead(exam, paper, title)]
     for one, prompt, working in zip(posed, prompts, workings, strict=True):
-        blocks += [*side_by_side(prompt.statement), *working, *_marking(one, exam.style)]
+        blocks += [together(side_by_side(prompt.statement)), *working, *_marking(one, exam.style)]
     return Document(title, tuple(blocks), exam.paper_size, f"{title} · Paper {paper.code}")
 
 
@@ -88,44 +89,48 @@ def back_pages(exam: Exam, posed: Sequence[Posed], workings: Sequence[list[Block
     return blocks if exam.back == "solutions" else [*blocks, Heading(2, ("Answers",)), *lines]
 
 
-def _column_groups(columns: Sequence[str]) -> Iterator[list[str]]:
-    """The columns of whole questions, as many as fit side by side."""
+def _key_row(paper: Paper, style: Style) -> dict[str, str]:
+    """A paper's answers by column. The parts of one answer share a cell, in the order of their boxes."""
+    cells: dict[str, list[str]] = {}
+    for question in paper.questions:
+        for part in question.parts:
+            text = question.right or part.key
+            shown = style.text(text).replace("-", "−") if is_number(text) else text
+            cells.setdefault(re.split(r"[\[#]", question.column(part))[0], []).append(shown)
+    return {column: separator(style).join(texts) for column, texts in cells.items()}
+
+
+def _key_groups(rows: Sequence[dict[str, str]], room: float) -> Iterator[list[str]]:
+    """The columns, in groups that fit side by side."""
     group: list[str] = []
-    for _, same in groupby(columns, lambda column: column.partition(".")[0]):
-        own = list(same)
-        if group and len(group) + len(own) > KEY_COLUMNS:
+    used = 0.0
+    for column in dict.fromkeys(column for row in rows for column in row):
+        width = max(1.15 * text_width(column), *(text_width(row.get(column, "")) for row in rows)) + PADDING
+        if group and used + width > room:
             yield group
-            group = []
-        group += own
+            group, used = [], 0.0
+        group.append(column)
+        used += width
     yield group
 
 
-def key_document(exam: Exam, record: Record, papers: Sequence[Paper]) -> Document:
+def key_document(exam: Exam, papers: Sequence[Paper]) -> Document:
     """The answers of these papers, a row each."""
     title = f"{exam.title}: key"
-    span = " to ".join(dict.fromkeys((papers[0].code, papers[-1].code)))
-    which = f"Paper{'s' * (len(papers) > 1)} {span}"
-    named = any(paper.student for paper in papers)
-    questions = {str(question.number): question for question in papers[0].questions}
-    keys = [paper.key() for paper in papers]
+    codes = sorted((paper.code for paper in papers), key=lambda code: (len(code), code))
+    which = f"Papers {codes[0]} to {codes[-1]}" if len(codes) > 1 else f"Paper {codes[0]}"
+    names = [" · ".join(filter(None, (paper.code, paper.student))) for paper in papers]
+    topics = {str(question.number): question.topic for question in papers[0].questions}
+    rows = [_key_row(paper, exam.style) for paper in papers]
     blocks: list[Block] = [Masthead(exam.course, title, " · ".join(filter(None, (exam.date, which))), ())]
-    for columns in _column_groups(record.columns()[2:]):
-        own = [questions[number] for number in dict.fromkeys(column.partition(".")[0] for column in columns)]
-        about = [f"Question {q.number}: {q.topic}, {marks_text(q.marks, exam.style)}" for q in own]
-        header = ["Paper · student" if named else "Paper", *columns]
-        rows = [
-            [
-                " · ".join(filter(None, (paper.code, paper.student))),
-                *(key.get(column, "") for column in columns),
-            ]
-            for paper, key in zip(papers, keys, strict=True)
-        ]
-        cells = tuple(tuple(Cell((text,)) for text in row) for row in rows)
-        blocks.append(Table((" · ".join(about),), tuple((text,) for text in header), cells))
-    if any("#" in column for column in record.columns()):
-        blocks.append(
-            Paragraph(("#1, #2 and so on count the boxes of an answer whose words differ by paper.",))
+    for columns in _key_groups(rows, LINE - max(map(text_width, ("Paper", *names))) - 2 * PADDING):
+        numbers = dict.fromkeys(column.partition(".")[0] for column in columns)
+        caption = " · ".join(f"{number}.\u00a0{topics[number]}" for number in numbers)
+        cells = tuple(
+            (Cell((name,)), *(Cell((row.get(column, ""),)) for column in columns))
+            for name, row in zip(names, rows, strict=True)
         )
+        blocks.append(Table((caption,), tuple((text,) for text in ("Paper", *columns)), cells))
     return Document(title, tuple(blocks), exam.paper_size, f"{title} · {which}")
 
 

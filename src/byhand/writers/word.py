@@ -29,7 +29,7 @@ _PARTS = {
 
 
 def _kept_with_next(paragraphs: str) -> Markup:
-    return Markup(re.sub(r"(<w:pStyle [^>]*/>)(?!<w:keepNext/>)", r"\1<w:keepNext/>", paragraphs))
+    return Markup(re.sub(r"(<w:pStyle [^>]*/>)(?!<w:keepNext/>)", r"\1<w:keepNext/>", str(paragraphs)))
 
 
 _DIALECT = Dialect(
