@@ -25,9 +25,8 @@ from byhand.writers.templating import built_in, overrides
 
 _NOTE_TYPE = 1_704_412_903  # any fixed number; a new one would part the cards from their history
 _FIELDS = ("Question", "Answer", "Solution", "Name")
-_COMMAND = re.compile(
-    r"\[(?=sound:|anki:|type:|latex\]|\$)", re.IGNORECASE
-)  # Anki would act on it, even in text
+# Anki would act on these, even in text.
+_COMMAND = re.compile(r"\[(?=sound:|anki:|type:|latex\]|\$)", re.IGNORECASE)
 
 
 def _note_type(templates: Path | None) -> genanki.Model:

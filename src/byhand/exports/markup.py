@@ -15,7 +15,8 @@ from byhand.maths.latex import bare_number, mathml, plain, portable
 from byhand.prose import Math, Prose, Span
 from byhand.writers import pictures, wrapping
 
-_SURELY_FITS = 100  # characters of LaTeX; measuring an equation costs more than writing it
+_LINE = 32.0  # ems; MathJax sets maths larger than the text, in a narrow column
+_SURELY_FITS = 70  # characters of LaTeX; measuring an equation costs more than writing it
 
 # No text holds control characters, so these can mark where our own maths starts and ends.
 _START, _END = "\x02", "\x03"
@@ -44,7 +45,7 @@ class Html(NamedTuple):
 
 def _lines(latex: str, display: bool) -> list[str]:
     broken = display and len(latex) > _SURELY_FITS
-    return [line.latex for line in wrapping.lines(latex)] if broken else [latex]
+    return [line.latex for line in wrapping.lines(latex, _LINE, wrapping.LINE)] if broken else [latex]
 
 
 def tex(latex: str, display: bool) -> str:
