@@ -225,15 +225,16 @@ def test_every_topic_is_exported_with_its_figures(tmp_path, topic):
     moodle, canvas = exported(tmp_path, topic, None, seed=1, difficulty="hard")
     key = list(papers.record.papers[0].key().values())
     assert all(box.respond(answer)[0] == 1 for box, answer in zip(moodle.boxes, key, strict=True))
-    parts = papers.record.papers[0].questions[0].parts
-    answers = [part.name.partition("[")[0] for part in parts]
+    (printed,) = papers.record.papers[0].questions
+    answers = [part.name.partition("[")[0] for part in printed.parts]
     by_group = sorted(zip(map(answers.index, answers), key, strict=True), key=lambda pair: pair[0])
     for question, (_, answer) in zip(canvas, by_group, strict=True):
         scales = (10**power for power in range(3, 60, 3))
         assert question.accepts(answer) or (
             "Multiply" in question.text and any(question.accepts(Decimal(answer) * scale) for scale in scales)
         )
-    figures = {file.read_bytes() for file in (tmp_path / "paper").rglob("*.svg")}
+    byhand.solve(topic, **printed.given, **printed.conventions).save(tmp_path / "solved/example.md")
+    figures = {file.read_bytes() for file in (tmp_path / "solved").rglob("*.svg")}
     assert figures == set(moodle.files.values())
 
 
