@@ -8,11 +8,15 @@ import sys
 import time
 from fractions import Fraction
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn import metrics
 
 import byhand
+from byhand.exams.file import Exam, Question
 from byhand.exams.record import read_record
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -59,10 +63,10 @@ def test_the_key_agrees_with_scikit_learn_on_the_numbers_that_are_printed(build)
     assert list(key[0])[:6] == ["paper", "student", "1.precision", "1.recall", "1.f1", "1.accuracy"]
     assert [set(row.values()) for row in blank] == [{code, ""} for code in ("A001", "A002", "A003")]
     for row, paper in zip(key, read_record(built.folder).papers, strict=True):
-        given = paper.questions[1].given
+        counts = paper.questions[1].given
         printed = (built.folder / "students" / f"{row['paper']}.md").read_text(encoding="utf-8")
-        assert f"TP={given['tp']}, FP={given['fp']}, FN={given['fn']}" in printed
-        weights = [given[name] for name in ("tp", "fp", "fn", "tn")]
+        assert f"TP={counts['tp']}, FP={counts['fp']}, FN={counts['fn']}" in printed
+        weights = [counts[name] for name in ("tp", "fp", "fn", "tn")]
         f1 = metrics.f1_score([1, 0, 1, 0], [1, 1, 0, 0], sample_weight=weights)
         assert float(row["2.f1"]) == pytest.approx(f1, abs=5.1e-5)
 
@@ -190,6 +194,12 @@ def test_ids_stay_as_typed_and_steer_no_path_or_formula(build):
     }
 
 
+def test_two_questions_may_share_fixed_data(build):
+    question = '[[question]]\ntopic = "edit-distance"\ngiven = { source = "intention", target = "execution"'
+    built = build(questions=f"{question} }}\n{question}, substitution_cost = 2 }}")
+    assert [paper.key() for paper in built.record.papers] == [{"1.distance": "5", "2.distance": "8"}] * 3
+
+
 def test_marks_are_split_evenly_or_as_a_table_says(build):
     prf = '[[question]]\ntopic = "precision-recall-f1"\n'
     questions = (
@@ -276,3 +286,32 @@ def test_every_topic_is_built_again_from_the_record_unchanged(tmp_path, name):
     first = contents(tmp_path)
     byhand.sheet(EXAMPLES / name, tmp_path, variants=2, format="text")
     assert contents(tmp_path) == first
+
+
+VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-2, 7)
+    | st.floats(0, 9)
+    | st.sampled_from(["", "f1", "faded", "\0"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["tn", "f1", ""]), inner),
+    max_leaves=3,
+)
+
+
+@settings(max_examples=300)
+@given(
+    st.dictionaries(st.sampled_from(Exam.__struct_encode_fields__), VALUES, max_size=1),
+    st.dictionaries(st.sampled_from(Question.__struct_fields__), VALUES, max_size=1),
+)
+def test_any_value_in_an_exam_file_gives_papers_or_a_clear_refusal(head, question):
+    with TemporaryDirectory() as folder:
+        path, out = Path(folder, "exam.json"), Path(folder, "out")
+        exam = {"question": [{"topic": "precision-recall-f1"} | question]} | head
+        path.write_text(json.dumps(exam), encoding="utf-8")
+        try:
+            byhand.sheet(path, out, format="text")
+        except byhand.InputError:
+            assert not out.exists()
+        else:
+            assert read_record(out).papers

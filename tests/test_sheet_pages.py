@@ -135,12 +135,15 @@ def test_no_question_is_parted_from_its_boxes(tmp_path):
     assert sum(questions) == len(topics)
 
 
-def test_a_question_longer_than_a_page_loses_nothing(tmp_path):
-    given = {"y_true": list(range(1001, 1121)), "y_pred": list(range(2001, 2121))}
+@pytest.mark.parametrize("items", [90, 400])
+def test_a_question_longer_than_a_page_loses_nothing(tmp_path, items):
+    given = {"y_true": list(range(1001, 1001 + items)), "y_pred": list(range(2001, 2001 + items))}
     built = byhand.sheet("regression-errors", tmp_path, given=given)
     texts = pages(built.folder / "students/A001.pdf")
-    assert all(f"{1000 + row} {2000 + row}" in " ".join(texts) for row in range(1, 121))
-    assert max(len(re.findall(r"\b1\d{3}\b", text)) for text in texts) < 50
+    assert (
+        sorted(map(int, re.findall(r"\b[12]\d{3}\b", " ".join(texts)))) == given["y_true"] + given["y_pred"]
+    )
+    assert len(texts) > 1
 
 
 def test_a_long_key_is_set_in_parts(tmp_path, monkeypatch):

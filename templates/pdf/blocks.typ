@@ -106,7 +106,7 @@
 
 #let together(it, write) = {
   let body = write(it.blocks)
-  let whole = block.with(width: 100%, above: 22pt, below: 0.8em, sticky: true, breakable: false)
+  let whole = block.with(width: 100%, above: 22pt, below: 1.15em, sticky: true, breakable: false)
   // Measuring is slow, so only what looks long is measured.
   if not it.long { whole(body) } else {
     context if measure(body, width: page.width - 50mm).height < page.height - 55mm { whole(body) } else {

@@ -97,6 +97,8 @@ def sheet(
     files = exam_files(sitting, format, Path(templates) if templates else None, jobs, progress)
     write_folder(folder, files, manifest=MANIFEST, keep=[ANSWERS])
     notices = sitting.notices()
+    if path and exam.back != "nothing":
+        notices.append(f"These papers have the {exam.back} at the back, so they are for practice only.")
     if edited(folder, ANSWERS, manifest=MANIFEST):
         notices.append(
             f"{ANSWERS} has been filled in, so it stays as it is. key.csv has today's rows and columns."

@@ -18,7 +18,7 @@ from byhand.trace.solution import checked
 from byhand.workers import in_order
 
 ANSWERS = "teacher/answers.csv"
-KEY_CELLS, KEY_ROWS = 2000, 32  # a PDF key is set in parts of this size, to bound Typst's memory
+KEY_CELLS, KEY_ROWS = 1000, 32  # a PDF key is set in parts of this size, to bound Typst's memory
 
 
 def _stem(paper: Paper) -> str:

@@ -1,9 +1,10 @@
 """A student's paper. It is made from `Prompt`s, which hold no answer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from byhand.documents import example, question, values
 from byhand.documents.blocks import (
@@ -31,6 +32,7 @@ from byhand.prose import Math, Prose, joined, prose
 from byhand.trace.problem import Problem
 from byhand.trace.run import Part
 from byhand.trace.solution import Solution
+from byhand.trace.topic import Exhibit
 
 
 class Prompt(Struct, frozen=True):
@@ -66,10 +68,21 @@ def part_label(part: Part) -> Prose:
     return title if first.removeprefix("the ")[1:2].isupper() else values.capitalised(title)  # as in nDCG
 
 
+def _unabridged(problem: Problem) -> Problem:
+    """A topic may show only the start of a long list. A student needs all of it, so it gets plain lists."""
+    topic = problem.topic
+    for exhibit in topic.display(problem.given | problem.conventions) if topic.display else ():
+        if isinstance(exhibit, Exhibit):
+            lists = [data for name in exhibit.inputs if isinstance(data := problem.given.get(name), list)]
+            if max(map(len, lists), default=0) > (len(exhibit.rows) + 1) * len(exhibit.header):
+                return structs.replace(problem, topic=replace(topic, display=None))
+    return problem
+
+
 def _story_and_data(problem: Problem, style: Style) -> list[Block]:
     """The story, and the givens without their label or a line of numbers that the story has just told."""
     story = question.story(problem, style)
-    _, *data = question.given(problem, style)
+    _, *data = question.given(_unabridged(problem), style)
     if data and isinstance(data[-1], Paragraph):
         keys = {span.key for span in data[-1].text if isinstance(span, Math)} - {None}
         if keys and keys <= {span.key for span in story if isinstance(span, Math)}:
@@ -175,7 +188,7 @@ def paper_document(
     for one, space in zip(prompts, spaces, strict=True):
         if one.start:
             rest = max(layout.LEAST_SPACE, space - layout.working_lines(one.start) / 2)
-            space = rest if one.start[-1] == CARRY_ON else 0
+            space = rest if one.start[-1] == CARRY_ON else 2  # the blanks are the working space
         elif isinstance(one.statement[-1], Options):  # it asks for one part, and only the letter is marked
             space = max(layout.LEAST_SPACE, space / 3)
         page = layout.PAGE[exam.paper_size]

@@ -100,11 +100,10 @@ class Pool:
             self._again.extend(sorted(self._items, key=self.uses.__getitem__))
         for _ in range(len(self._again)):
             self._again.rotate(-1)
-            if self._again[-1] not in on_paper:
+            # Two questions may ask for different things about the same fixed data.
+            if self.is_fixed or self._again[-1] not in on_paper:
                 yield self._draw(self._items[self._again[-1]])
                 return
-        if self.is_fixed:
-            raise InputError("Its inputs are all fixed, so a paper can hold it only once.")
         raise InputError(
             f"{self.source.topic.id} has only {len(self._items)} problems of one size at "
             f"{self.source.difficulty}. Ask for fewer, fix fewer inputs, or choose a harder level."

@@ -89,6 +89,8 @@ class Setter:
         """A new question for the paper with this number."""
         with self._located():
             pool = self._pool
+            if pool.is_fixed and self.question.count > 1:
+                raise InputError("Its inputs are all fixed, so a paper can hold it only once.")
             key = f"options/{self.seed}/{number}/{0 if pool.is_fixed else paper}"
             rank = Chance(key).integer(0, self.question.options - 1)
             tried = []
