@@ -16,6 +16,7 @@ from byhand.exams.steps import as_far_as, stepwise
 from byhand.files import safe_name
 from byhand.trace.solution import checked
 from byhand.workers import in_order
+from byhand.writers.binding import Binder
 
 ANSWERS = "teacher/answers.csv"
 KEY_CELLS, KEY_ROWS = 1000, 32  # a PDF key is set in parts of this size, to bound Typst's memory
@@ -67,7 +68,12 @@ def _key(sitting: Sitting, record: Record, format: str, templates: Path | None) 
     starts = range(0, len(record.papers), rows)
     parts = [teacher.key_document(sitting.exam, record.papers[start : start + rows]) for start in starts]
     contents = (writers.files(part, format, "key", templates=templates)["key"] for part in parts)
-    return next(contents) if len(parts) == 1 else writers.bound(parts[0].title, contents)
+    if len(parts) == 1:
+        return next(contents)
+    binder = Binder(parts[0].title, whole_leaves=False)
+    for content in contents:
+        binder.add(content)
+    return binder.bound()
 
 
 def exam_files(
@@ -80,16 +86,16 @@ def exam_files(
     """Every file, by its path in the exam's folder."""
     extension = writers.extension(format)
     write = partial(_written, format=format, templates=templates)
-    papers = []
+    all_papers = Binder(sitting.exam.title, whole_leaves=True)
     with closing(in_order(write, _documents(sitting, extension), jobs)) as results:
         for done, files in enumerate(results, 1):
             yield from files.items()
             if format == "pdf":
-                papers.append(next(iter(files.values())))
+                all_papers.add(next(iter(files.values())))
             if progress:
                 progress(done, len(sitting.students))
-    if papers:
-        yield "students/all.pdf", writers.bound(sitting.exam.title, papers, whole_leaves=True)
+    if format == "pdf":
+        yield "students/all.pdf", all_papers.bound()
     record = sitting.record()
     yield f"teacher/key.{extension}", _key(sitting, record, format, templates)
     yield "teacher/key.csv", teacher.answer_table(record, filled=True)

@@ -82,16 +82,6 @@ def file_set(
                 yield beside, data
 
 
-def bound(title: str, pdfs: Iterable[bytes], *, whole_leaves: bool = False) -> bytes:
-    """PDFs as one. With `whole_leaves`, each starts on a new leaf, to print on both sides."""
-    from byhand.writers.binding import Binder
-
-    binder = Binder(title, whole_leaves=whole_leaves)
-    for content in pdfs:
-        binder.add(content)
-    return binder.bound()
-
-
 def block_writer(
     format: str,
     *,
