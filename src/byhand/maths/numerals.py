@@ -100,7 +100,7 @@ def rounded_numeral(value: Value, places: int) -> Numeral:
         in_full = exact_numeral(value)
         if in_full.text == trimmed(decimal):
             return in_full
-    return decimal_numeral(decimal, exact=False)
+    return decimal_numeral(decimal if value else "0", exact=False)
 
 
 def brief(value: Value) -> str:

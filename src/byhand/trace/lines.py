@@ -7,7 +7,7 @@ from msgspec import Struct
 from byhand.errors import CheckError
 from byhand.maths.expression import Expr
 from byhand.maths.latex import literal, plain
-from byhand.maths.numbers import Value, is_exact, rounded
+from byhand.maths.numbers import Value, is_exact, rounded, trimmed
 from byhand.maths.numerals import (
     Form,
     Numeral,
@@ -57,6 +57,8 @@ class Line(Struct):
         step, style = self.step, self.style
         stages = [stage.latex for stage in self._stages()]
         if self.shown is not None and not step.convention:
+            if stages and stages[-1] == typeset(trimmed(self.shown)):  # not 0.25 = 0.250000
+                stages.pop()
             stages.append(typeset(self.shown))
         numbers = style.latex("=".join(dict.fromkeys(stages)))
         if step.label is not None:
