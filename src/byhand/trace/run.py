@@ -76,7 +76,9 @@ class Trace(Struct, frozen=True, eq=False):
             if ask and not named:
                 raise unknown(f"part of {self.problem.topic.id}", typed, [*self.answers, *parts])
             found.update((part.name, part) for part in named)
-        return list(found.values())
+        first = next(iter(self.answers), None)
+        # None of the usual parts exists if they all need an optional input that is left out.
+        return list(found.values()) or [part for part in parts.values() if part.answer == first]
 
 
 def _loosely(name: str) -> str:
