@@ -220,8 +220,9 @@ class Texts(Text):
     kind = "a list of texts"
 
     def read(self, raw: object) -> Data:
-        if isinstance(raw, str) and re.fullmatch(r"[^\[|\n][^|\n]*,\s[^|\n]*", raw.strip()):
-            raise InputError("a comma here may part two texts or belong to one. End each text with |.")
+        if isinstance(raw, str) and re.fullmatch(r"[^\[|\n][^|\n]*(,\s|;[^|\n])[^|\n]*", raw.strip()):
+            mark = "semicolon" if ";" in raw else "comma"
+            raise InputError(f"a {mark} here may part two texts or belong to one. End each text with |.")
         return _each(values.read_list(raw, "|\n,"), super().read, self.most_texts, "text")
 
 
