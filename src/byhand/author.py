@@ -56,7 +56,7 @@ from byhand.trace.topic import (
     Pairs,
     Topic,
 )
-from byhand.trace.work import Work
+from byhand.trace.work import Work, numbered
 
 __all__ = [
     "ZERO_DIVISION",
@@ -111,6 +111,7 @@ __all__ = [
     "maximum",
     "mean",
     "minimum",
+    "numbered",
     "position",
     "product",
     "renamed",

@@ -14,6 +14,11 @@ from byhand.trace.steps import Array, Choice, Drawing, Entry, Grid, Remark, Sect
 MOST_STEPS = 20_000
 
 
+def numbered(*columns: Iterable[Shown]) -> list[list[Shown]]:
+    """The rows of a table with these columns, each starting with its position."""
+    return [[position, *row] for position, row in enumerate(zip(*columns, strict=True), 1)]
+
+
 class Work:
     """Records steps in order. Each has a key (`f1`, `d[2,1]`) that is unique, and a symbol in LaTeX.
 

@@ -179,19 +179,19 @@ def needs_labels(draw: Draw) -> bool:
 
 
 def draw_counts(draw: Draw) -> Givens:
-    """Four counts. At `easy`, the totals that precision and recall divide by are round."""
+    """Four counts. At `easy`, precision and recall are at least 0.5, and divide by round totals."""
     if needs_labels(draw):
         return draw_labels(draw)
     if draw.difficulty == "easy":
-        round_totals = (4, 5, 8, 10, 12, 15, 16, 20, 25)
+        round_totals = (4, 5, 6, 8, 10, 12, 15, 16, 20, 25)
         predicted, actual, everything = (
             draw.choice(round_totals),
             draw.choice(round_totals),
-            draw.choice((20, 25, 40, 50)),
+            draw.choice((20, 25, 30, 40, 50)),
         )
-        tp = draw.integer(2, min(predicted, actual) - 1)
+        tp = draw.integer((max(predicted, actual) + 1) // 2, min(predicted, actual) - 1)
         tn = everything - predicted - actual + tp
-        draw.require(tn > 0)
+        draw.require(tn > 0 and tp * everything > predicted * actual)  # better than chance
         return {"tp": tp, "fp": predicted - tp, "fn": actual - tp, "tn": tn}
     right, wrong = (60, 25) if draw.difficulty == "medium" else (400, 120)
     return {
@@ -247,3 +247,9 @@ def as_labels(given: Givens) -> str:
 def sklearn_zero_division(given: Givens) -> str:
     """The convention as scikit-learn spells it."""
     return 'float("nan")' if given["zero_division"] == "undefined" else str(given["zero_division"])
+
+
+def sklearn_preamble(given: Givens) -> str:
+    """Code that imports `metrics`, and leaves the labels and the `options` of its scoring functions."""
+    options = f"options = dict(sample_weight=weights, zero_division={sklearn_zero_division(given)})\n"
+    return f"from sklearn import metrics\n{as_labels(given)}{options}"

@@ -8,6 +8,7 @@ from byhand.author import (
     Exhibit,
     Expr,
     Givens,
+    HeatMap,
     InputError,
     Labels,
     Matrix,
@@ -121,6 +122,26 @@ def cells(
     rows = [[str(name), *row] for name, row in zip(classes, matrix, strict=True)]
     work.table("", [corner, *map(str, classes)], rows)
     return classes, matrix
+
+
+def heat_map(
+    classes: Sequence[int | str], matrix: Sequence[Sequence[Expr]], *, transposed: bool = False
+) -> HeatMap:
+    """A confusion matrix as a figure. Unless it is transposed, its rows are the true classes."""
+    names = tuple(map(str, classes))
+    counts = tuple(tuple(float(cell.value) for cell in row) for row in matrix)
+    right = sum(row[i].value for i, row in enumerate(matrix))
+    down, across = ("True class", "Predicted class")[:: -1 if transposed else 1]
+    return HeatMap(
+        "The confusion matrix. Right predictions lie on the diagonal, and darker cells hold more items.",
+        f"A heat map of {down.lower()} against {across.lower()}, with {right} of the "
+        f"{sum(cell.value for row in matrix for cell in row)} items on the diagonal.",
+        down,
+        across,
+        names,
+        names,
+        counts,
+    )
 
 
 def draw_givens(draw: Draw, names: Sequence[str], size: int, agreeing: range, differing: range) -> Givens:

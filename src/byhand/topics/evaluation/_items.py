@@ -2,18 +2,12 @@
 
 from collections.abc import Sequence
 from math import isqrt
-from typing import Any
 
-from byhand.author import Exhibit, Expr, Givens, Work, sub, total
+from byhand.author import Exhibit, Expr, Givens, Work, numbered, sub, total
 
 LONGEST_EXHIBIT = 100  # nobody works more items than this by hand
 FIRST_ITEMS = 10
 LONGEST_SUM = 40
-
-
-def numbered(*columns: Sequence[Any]) -> list[list[Any]]:
-    """The rows of a table, each starting with its position."""
-    return [[position, *row] for position, row in enumerate(zip(*columns, strict=True), 1)]
 
 
 def exhibit(given: Givens, **headers: str) -> Exhibit:

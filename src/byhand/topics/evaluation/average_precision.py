@@ -15,6 +15,7 @@ from byhand.author import (
     excerpt,
     lift,
     mean,
+    numbered,
     sub,
     total,
 )
@@ -32,12 +33,12 @@ def solve(work: Work, y_true: list[int | str], scores: list[Expr], positive: int
     work.say("Threshold $j$ flags the $m_j$ items with that score or more, of which $TP_j$ are positive.")
     m = [work.count(f"flagged[{j}]", sub("m", j), level.tp + level.fp) for j, level in levels.items()]
     tp = [work.count(f"found[{j}]", sub("TP", j), level.tp) for j, level in levels.items()]
-    rows = _items.numbered([level.score for level in levels.values()], m, tp)
+    rows = numbered([level.score for level in levels.values()], m, tp)
     work.table("", [Math("j"), "Score", Math("m"), Math("TP")], rows)
     n_positive = work.count("positives", "n_+", y_true.count(positive))
 
     work.begin("Find the area of each step")
-    work.say("Recall rises only at a positive item, so the other thresholds add no area.")
+    work.say("Recall rises only at a positive item, so the other thresholds keep $R$ and add no area.")
     rises = [j for j, level in levels.items() if level.positives]
     p: list[Expr] = []
     r, areas = [lift(0)], []

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from byhand.author import Answers, Exhibit, Expr, Givens, HeatMap, Library, Math, Topic, Work, total
-from byhand.topics.evaluation import _binary, _items
+from byhand.author import Answers, Exhibit, Expr, Givens, Library, Math, Topic, Work, numbered, total
+from byhand.topics.evaluation import _binary, _classes
 
 
 def solve(work: Work, **data: Any) -> Answers:
@@ -15,7 +15,7 @@ def solve(work: Work, **data: Any) -> Answers:
         work.begin("Tally the items")
         work.say(_binary.COMPARE, positive=positive)
         found = _binary.outcomes(y_true, y_pred, positive)
-        rows = _items.numbered(y_true, y_pred, [outcome.upper() for outcome in found])
+        rows = numbered(y_true, y_pred, [outcome.upper() for outcome in found])
         work.table("", ["Item", "True", "Predicted", "Outcome"], rows)
         work.begin("Count each outcome")
         tp, fp, fn, tn = _binary.count_outcomes(work, found)
@@ -28,18 +28,7 @@ def solve(work: Work, **data: Any) -> Answers:
         ["", *(f"Predicted: {name}" for name in classes)],
         [[f"True: {name}", *map(_named, row)] for name, row in zip(classes, cells, strict=True)],
     )
-    work.figure(
-        lambda: HeatMap(
-            "The confusion matrix. Correct predictions lie on the diagonal.",
-            f"A two-by-two heat map of true against predicted class, with TP {tp.value} and FN {fn.value} "
-            f"in the first row, and FP {fp.value} and TN {tn.value} in the second.",
-            "True class",
-            "Predicted class",
-            classes,
-            classes,
-            tuple(tuple(float(cell.value) for cell in row) for row in cells),
-        )
-    )
+    work.figure(lambda: _classes.heat_map(classes, cells))
     work.say("As a check, the four cells add up to the number of items.")
     work.step("items", "N", total([tp, fp, fn, tn]))
     if fp.value != fn.value:

@@ -45,10 +45,8 @@ def library(given: Givens) -> Library:
     return Library(
         "scikit-learn",
         "`fbeta_score` takes the true and the predicted labels, and treats the label 1 as positive.",
-        "from sklearn import metrics\n"
-        + _binary.as_labels(given)
-        + f"options = dict(sample_weight=weights, zero_division={_binary.sklearn_zero_division(given)})\n"
-        "f_beta = metrics.fbeta_score(actual, predicted, beta=beta, **options)",
+        _binary.sklearn_preamble(given)
+        + "f_beta = metrics.fbeta_score(actual, predicted, beta=beta, **options)",
     )
 
 

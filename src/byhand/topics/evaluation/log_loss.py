@@ -18,6 +18,7 @@ from byhand.author import (
     ln,
     log2,
     log10,
+    numbered,
     sub,
 )
 from byhand.topics.evaluation import _binary, _items, _scores
@@ -46,7 +47,7 @@ def solve(
             )
         slips = {"used the base-10 logarithm": -log10(q), "used p for the negative items too": -log(p)}
         losses.append(work.step(f"loss[{i}]", sub(r"\ell", i), -log(q), slips=slips, spotlight=i in firsts))
-    work.table("", ["Item", "True label", Math("p"), "Loss"], _items.numbered(y_true, probabilities, losses))
+    work.table("", ["Item", "True label", Math("p"), "Loss"], numbered(y_true, probabilities, losses))
 
     work.begin("Take the mean")
     s, n = _items.long_total(work, "loss", losses), len(losses)

@@ -11,7 +11,6 @@ from byhand.author import (
     Exhibit,
     Expr,
     Givens,
-    HeatMap,
     Labels,
     Library,
     Math,
@@ -43,7 +42,7 @@ def solve(work: Work, rows: str, macro: str, **data: Any) -> Answers:
         ]
 
     work.begin("Totals for each class")
-    work.figure(lambda: _heat_map(classes, matrix, rows))
+    work.figure(lambda: _classes.heat_map(classes, matrix, transposed=rows == "predicted"))
     work.say(
         "A class's {true} adds up to its true items, $t$, and its {predicted} to its predictions, $m$. "
         "Its right predictions lie on the diagonal: $TP_c=n_{c,c}$.",
@@ -83,13 +82,14 @@ def _averages(
     slips = {
         by_size: dot(t, f) / n,
         "took the arithmetic mean of precision and recall": mean([macro_p, macro_r]),
+        "left the factor 2 out of F1": (mean(f) if macro == "mean-of-f1" else of_means) / 2,
     }
     symbol = r"F_\text{macro}"
     if macro == "mean-of-f1":
         slips["took F1 of the macro precision and the macro recall"] = of_means
         macro_f = work.step("macro_f1", symbol, mean(f), slips=slips)
     elif macro_p.value == macro_r.value == 0:
-        macro_f = work.assume("macro_f1", symbol, 0, "Both means are 0, so their harmonic mean is 0.")
+        macro_f = work.assume("macro_f1", symbol, 0.0, "Both means are 0, so their harmonic mean is 0.")
     else:
         macro_f = work.step("macro_f1", symbol, of_means, slips=slips | {"averaged the classes' F1": mean(f)})
 
@@ -112,23 +112,6 @@ def _averages(
         "micro_f1": micro,
         "weighted_f1": weighted,
     }
-
-
-def _heat_map(classes: list[int | str], matrix: list[list[Expr]], rows: str) -> HeatMap:
-    names = tuple(map(str, classes))
-    counts = tuple(tuple(float(cell.value) for cell in row) for row in matrix)
-    right = sum(row[i].value for i, row in enumerate(matrix))
-    down, across = ("True class", "Predicted class")[:: 1 if rows == "true" else -1]
-    return HeatMap(
-        "The confusion matrix. Darker cells hold more items.",
-        f"A heat map of {down.lower()} against {across.lower()}, with {right} of the "
-        f"{sum(cell.value for row in matrix for cell in row)} items on the diagonal.",
-        down,
-        across,
-        names,
-        names,
-        counts,
-    )
 
 
 def display(given: Givens) -> list[Exhibit]:

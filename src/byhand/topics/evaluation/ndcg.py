@@ -19,6 +19,7 @@ from byhand.author import (
     compare,
     ln,
     log2,
+    numbered,
     sub,
 )
 from byhand.topics.evaluation import _binary, _items
@@ -54,7 +55,7 @@ def _discounted(work: Work, key: str, symbol: str, grades: list[Expr], gain: str
             _OTHER_GAIN[gain]: other / log2(rank + 1),
         }
         terms.append(work.step(f"{key}_term[{rank}]", sub(symbol, rank), worth / log2(rank + 1), slips=slips))
-    work.table("", ["Rank", "Grade", "Discounted gain"], _items.numbered(grades, terms))
+    work.table("", ["Rank", "Grade", "Discounted gain"], numbered(grades, terms))
     return work.step(key, key.upper(), _items.long_total(work, key, terms))
 
 
@@ -149,7 +150,7 @@ TOPIC = Topic(
         ),
         "zero_division": ZERO_DIVISION,
     },
-    rules=[r"The gain at rank $i$ is divided by $\log_2(i+1)$."],
+    rules=[r"The gain at rank $i$ is divided by $\log_2(i+1)$. The ideal ranking sorts all the grades."],
     answers={"dcg": "DCG", "idcg": "IDCG", "ndcg": "nDCG"},
     settings=[
         "A system ranks results for one query, and each is graded for relevance. Only ranks up to {k} count.",

@@ -62,10 +62,8 @@ def library(given: Givens) -> Library:
     return Library(
         "scikit-learn",
         "Each scoring function takes the true and the predicted labels, and treats the label 1 as positive.",
-        "from sklearn import metrics\n"
-        + _binary.as_labels(given)
-        + f"options = dict(sample_weight=weights, zero_division={_binary.sklearn_zero_division(given)})\n"
-        "precision = metrics.precision_score(actual, predicted, **options)\n"
+        _binary.sklearn_preamble(given)
+        + "precision = metrics.precision_score(actual, predicted, **options)\n"
         "recall = metrics.recall_score(actual, predicted, **options)\n"
         "f1 = metrics.f1_score(actual, predicted, **options)\n"
         + "accuracy = metrics.accuracy_score(actual, predicted, sample_weight=weights)\n"

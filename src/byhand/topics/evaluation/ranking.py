@@ -17,6 +17,7 @@ from byhand.author import (
     Work,
     lift,
     mean,
+    numbered,
     sub,
     total,
 )
@@ -35,7 +36,7 @@ def solve(work: Work, rankings: list[list[Expr]], k: int, total_relevant: list[E
     hits = [work.count(f"hits[{q}]", sub("h", q), sum(rank <= k for rank in ranks[q])) for q in ranks]
     totals = total_relevant or [work.count(f"relevant[{q}]", sub("n", q), len(ranks[q])) for q in ranks]
     header = ["Query", "Relevant at ranks", f"In the top {k} (h)", "Relevant in all (n)"]
-    work.table("", header, _items.numbered([found or "none" for found in ranks.values()], hits, totals))
+    work.table("", header, numbered([found or "none" for found in ranks.values()], hits, totals))
 
     work.begin("Precision and recall at k")
     p, r = [], []
@@ -58,7 +59,7 @@ def solve(work: Work, rankings: list[list[Expr]], k: int, total_relevant: list[E
     ]
 
     work.begin("Means over the queries")
-    work.table("", ["Query", *map(Math, ("P", "R", "AP", "RR"))], _items.numbered(p, r, ap, rr))
+    work.table("", ["Query", *map(Math, ("P", "R", "AP", "RR"))], numbered(p, r, ap, rr))
 
     def over_queries(key: str, symbol: str, scores: list[Expr], slips: dict[str, Expr] | None = None) -> Expr:
         return work.step(key, symbol, _items.long_total(work, key, scores) / len(scores), slips=slips)
@@ -221,8 +222,8 @@ TOPIC = Topic(
         "A relevant document that is never retrieved adds 0 to the sum in average precision, but still "
         "counts in its denominator.",
     ],
-    prerequisites=["precision-recall-f1"],
-    related=["average-precision", "ndcg", "tf-idf"],
+    prerequisites=["precision-recall-f1", "average-precision"],
+    related=["ndcg", "tf-idf"],
     solve=solve,
     draw=draw,
     library=library,

@@ -15,6 +15,7 @@ from byhand.author import (
     compare,
     fraction,
     mean,
+    numbered,
     require_same_length,
     sqrt,
     sub,
@@ -30,7 +31,7 @@ def solve(work: Work, y_true: list[Expr], y_pred: list[Expr]) -> Answers:
 
     work.begin("The error of each prediction")
     errors = each("error", "e", [y - guess for y, guess in zip(y_true, y_pred, strict=True)])
-    work.table("", ["Item", "True", "Predicted", Math("e")], _items.numbered(y_true, y_pred, errors))
+    work.table("", ["Item", "True", "Predicted", Math("e")], numbered(y_true, y_pred, errors))
 
     work.begin("Mean absolute error")
     absolute = _items.long_total(work, "absolute", [abs(e) for e in errors])
@@ -124,7 +125,7 @@ TOPIC = Topic(
     answers={"mae": "MAE", "mse": "MSE", "rmse": "RMSE", "r2": "$R^2$"},
     settings=[
         "A regression model makes the predictions below.",
-        "A weather model predicts each day's highest temperature, in degrees Celsius.",
+        "A weather model predicts the day's highest temperature in several cities, in degrees Celsius.",
         "A delivery app predicts how many minutes each order will take.",
         "A model predicts each household's daily use of electricity, in kilowatt hours.",
     ],

@@ -69,7 +69,7 @@ def _curve(levels: list[_scores.Threshold]) -> Plot:
     points = ((0.0, 0.0), *((level.fp / levels[-1].fp, level.tp / levels[-1].tp) for level in levels))
     halfway = next(x for x, y in points if y >= 0.5)
     return Plot(
-        "The ROC curve. Going down the sorted list, a positive item moves it up and a negative one right.",
+        "The ROC curve. From the highest score down, positive items move it up and negative ones right.",
         "An ROC curve from (0, 0) to (1, 1), beside the diagonal of chance. It has found at least half of "
         f"the positive items at a false positive rate of {halfway:.2f}.",
         "False positive rate",

@@ -58,6 +58,7 @@ def draw(draw: Draw) -> Givens:
         return _binary.draw_counts(draw)
     tp, tn = draw.vector(2, 3, 12)
     fp, fn = draw.vector(2, 1, 6)
+    draw.require(min(tp, tn) > max(fp, fn))
     return {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
 
 
@@ -71,10 +72,8 @@ def library(given: Givens) -> Library:
         "scikit-learn",
         "Specificity is the recall of the negative class, NPV is its precision, and balanced accuracy is "
         "the mean of the two classes' recalls.",
-        "from sklearn import metrics\n"
-        + _binary.as_labels(given)
-        + f"options = dict(sample_weight=weights, zero_division={_binary.sklearn_zero_division(given)})\n"
-        "specificity = metrics.recall_score(actual, predicted, pos_label=0, **options)\n"
+        _binary.sklearn_preamble(given)
+        + "specificity = metrics.recall_score(actual, predicted, pos_label=0, **options)\n"
         "npv = metrics.precision_score(actual, predicted, pos_label=0, **options)\n"
         "recalls = metrics.recall_score(actual, predicted, labels=[0, 1], average=None, **options)\n"
         "balanced_accuracy = recalls.mean()\n"

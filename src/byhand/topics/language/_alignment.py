@@ -7,7 +7,7 @@ from typing import NamedTuple
 from byhand.author import Expr, Math, Work, minimum, sub
 
 LONGEST = 130  # items in a sequence: the table has a step for each cell
-_WIDEST = 60  # characters across a page, with the gaps between columns
+_WIDEST = 66  # characters across a page, with the gaps between columns
 
 Cell = tuple[int, int]
 Table = dict[Cell, Expr]
@@ -43,7 +43,8 @@ def show_table(
     ]
     headings: Sequence[str | int] = list(map(_visible, columns))
     caption, key = "", [f"{j} {word}" for j, word in enumerate(columns, 1)]
-    if not _fits_across(columns) and max(map(len, columns)) > 2:
+    widest_row = [max(["ε", *rows], key=len), "ε", *columns]
+    if not _fits_across(widest_row) and any(len(word) > 2 for word in columns):
         caption, headings = "The columns are numbered: {key}.", range(1, len(columns) + 1)
     work.table(caption, ["", empty, *headings], cells, [(i, j + 1) for i, j in marked], key=key)
 

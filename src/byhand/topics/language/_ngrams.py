@@ -1,9 +1,11 @@
-"""Runs of words: counting them, and quoting them in the working."""
+"""Runs of words: counting them, quoting them in the working, and how improbable they can be."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 Ngram = tuple[str, ...]
+
+UNDERFLOW = 1e-99  # a calculator takes a smaller product for 0
 
 
 def ngrams(words: Sequence[str], n: int) -> Counter[Ngram]:

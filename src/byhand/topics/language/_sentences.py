@@ -78,6 +78,13 @@ def reordered(words: Sequence[str]) -> list[str]:
     return [*words[cut:], *words[:cut]]
 
 
+def padded(draw: Draw, words: Sequence[str]) -> list[str]:
+    """The sentence with a short word put in before its verb or, if that is unknown, its last word."""
+    verbs = (place for place, word in enumerate(words) if word in _ROLES and _ROLES[word][0] == "verb")
+    place = next(verbs, len(words) - 1)
+    return [*words[:place], draw.choice(("then", "just", "also")), *words[place:]]
+
+
 def fixed_words(draw: Draw, *names: str) -> list[str]:
     """The words of the first of these texts, or lists of texts, that the user has fixed."""
     text = next((draw.fixed[name] for name in names if draw.fixed.get(name)), "")
@@ -88,10 +95,3 @@ def pair(draw: Draw, names: Sequence[str], words: Sequence[str], other: Sequence
     """A sentence and its version as two inputs. If one input is fixed, the version goes to the other."""
     first, second = reversed(names) if names[1] in draw.fixed else names
     return {first: " ".join(words), second: " ".join(other)}
-
-
-def phrase(draw: Draw, adjectives: Sequence[str], nouns: Sequence[str], link: str = "") -> str:
-    """Such as "hot soup" or, with a linking word, "hot soup and fresh bread"."""
-    return f" {link} ".join(
-        f"{draw.choice(adjectives)} {noun}" for noun in draw.sample(nouns, 2 if link else 1)
-    )

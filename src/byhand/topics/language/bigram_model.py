@@ -17,12 +17,15 @@ from byhand.author import (
     Texts,
     Topic,
     Work,
+    exp,
     lift,
     literal,
+    ln,
     product,
+    total,
 )
 from byhand.topics.language import _sentences
-from byhand.topics.language._ngrams import quoted
+from byhand.topics.language._ngrams import UNDERFLOW, quoted
 
 START, END = MARKERS = "<s>", "</s>"
 
@@ -76,21 +79,25 @@ def solve(work: Work, corpus: list[str], sentence: str, k: Expr) -> Answers:
             "These words are not in the corpus, so their counts are 0 and $V$ omits them: {w}.",
             w=quoted(unknown),
         )
-    return {"probability": probability, "perplexity": perplexity(work, probability, len(chain))}
+    return {"probability": probability, "perplexity": perplexity(work, probability, chain)}
 
 
-def perplexity(work: Work, probability: Expr, tokens: int) -> Expr:
+def perplexity(work: Work, probability: Expr, chain: list[Expr]) -> Expr:
     work.begin("Perplexity")
-    if not probability.value:
+    if not all(factor.value for factor in chain):
         work.note(
             "One bigram that the corpus lacks rules out the whole sentence. Smooth with $k>0$ to avoid it."
         )
         reason = "A bigram of the sentence was never seen, so the perplexity has no finite value."
         return work.assume("perplexity", r"\mathrm{PP}", None, reason)
     work.say("Count the tokens that were predicted: the words, and `</s>`.")
-    n = work.count("tokens", "N", tokens, slips={"left </s> out of N": tokens - 1})
+    n = work.count("tokens", "N", len(chain), slips={"left </s> out of N": len(chain) - 1})
+    if probability.value < UNDERFLOW:
+        work.say("$P$ is too small for a calculator, so add the logarithms of its factors instead.")
+        log = work.step("log_probability", r"\ln P", total(map(ln, chain)))
+        return work.step("perplexity", r"\mathrm{PP}", exp(-log / n))
     slips = {"did not take the Nth root": 1 / probability}
-    return work.step("perplexity", r"\mathrm{PP}", probability ** (lift(-1) / n), slips=slips)
+    return work.step("perplexity", r"\mathrm{PP}", probability ** -(lift(1) / n), slips=slips)
 
 
 _SUBJECTS, _TIMES = "I we you they", "daily today here"

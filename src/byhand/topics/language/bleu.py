@@ -63,7 +63,7 @@ def solve(work: Work, candidate: str, references: list[str], n: int, smoothing: 
     closest = min(map(len, wanted), key=lambda length: (abs(length - len(words)), length))
     work.say("Count the words of the candidate, and of the reference that is closest to it in length.")
     c, r = work.count("candidate_length", "c", len(words)), work.count("reference_length", "r", closest)
-    penalty = work.step("brevity_penalty", r"\mathrm{BP}", minimum([1, exp(1 - r / c)]))
+    penalty = work.step("brevity_penalty", r"\mathrm{BP}", minimum([1.0, exp(1 - r / c)]))
 
     work.begin("BLEU")
     geometric_mean = product(precisions) ** (lift(1) / n) if n > 1 else precisions[0]
@@ -161,7 +161,7 @@ TOPIC = Topic(
     },
     rules=[
         "Letter case matters. The reference length is the one closest to the candidate's; of two as close, "
-        "the shorter."
+        "the shorter. $p_k$ is the precision of the $k$-grams."
     ],
     answers={"precisions": "the n-gram precisions", "brevity_penalty": "the brevity penalty", "bleu": "BLEU"},
     ask=["precisions[1]", "precisions[2]", "brevity_penalty", "bleu"],
@@ -175,7 +175,7 @@ TOPIC = Topic(
         "BLEU was designed for whole test sets: the counts are added up over all the sentences before "
         "dividing.",
     ],
-    prerequisites=["precision-recall-f1"],
+    prerequisites=["precision-recall-f1", "bigram-model"],
     related=["rouge", "word-error-rate"],
     solve=solve,
     draw=draw,

@@ -53,12 +53,15 @@ def most_frequent(
     """Count the pairs and choose one. `known` keeps the sums of earlier rounds, most of which still hold."""
     once_each = work.slip("counted each word once, whatever its frequency")
     counts, fresh = {}, set()
+    examples = [pair for pair in found if round_ == 1 and len(found[pair]) > 1][:2]  # these need a sum
     for place, (pair, holders) in enumerate(found.items(), 1):
         if (pair, *holders) not in known:
             fresh.add(pair)
             count = total(1 if once_each else words[word] for word in holders)
             symbol = f"C({literal(pair[0])},{literal(pair[1])})"
-            known[pair, *holders] = work.step(f"count[{round_},{place}]", symbol, count)
+            known[pair, *holders] = work.step(
+                f"count[{round_},{place}]", symbol, count, spotlight=pair in examples
+            )
         counts[pair] = known[pair, *holders]
 
     ranked = sorted(counts, key=lambda pair: -counts[pair].value)
@@ -196,7 +199,7 @@ TOPIC = Topic(
         "Words start as single characters, and an end marker, if given, is a symbol of its own. A tie goes "
         "to the pair seen first, reading the words in order from left to right."
     ],
-    answers={"merges": "the merges"},
+    answers={"merges": "the left and right symbols of each merge"},
     settings=[
         "Byte-pair encoding is run on a corpus with these words.",
         "A tokeniser for a small language model is trained by byte-pair encoding on these words.",

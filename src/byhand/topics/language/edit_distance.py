@@ -83,7 +83,7 @@ TOPIC = Topic(
         "The source is to be turned into the target, one character at a time.",
         "A spelling checker measures how far a typed word, the source, is from a dictionary word, the "
         "target.",
-        "A scanner read the source where the page had the target.",
+        "A search box ranks each suggestion, the target, by its distance from the typed word, the source.",
         "In a word game, you pay for every edit that you need to turn the source into the target.",
     ],
     notes=[

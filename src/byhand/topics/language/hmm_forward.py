@@ -66,8 +66,8 @@ TOPIC = Topic(
         "can never grow from one time to the next.",
         "Replace each sum by a maximum, and this becomes the Viterbi algorithm.",
     ],
-    prerequisites=["bayes-rule"],
-    related=["viterbi", "bigram-model"],
+    prerequisites=["bayes-rule", "bigram-model"],
+    related=["viterbi"],
     solve=solve,
     draw=_hmm.draw,
     library=Library(

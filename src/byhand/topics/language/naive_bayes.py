@@ -1,12 +1,10 @@
 """Naive Bayes for texts, by counts of words or by their presence."""
 
 from collections import Counter
-from sys import float_info
 
 from byhand.author import (
     Answers,
     Convention,
-    Draw,
     Exhibit,
     Expr,
     Givens,
@@ -23,13 +21,15 @@ from byhand.author import (
     excerpt,
     lift,
     literal,
+    ln,
     maximum,
     product,
     require_same_length,
     sub,
+    total,
 )
-from byhand.topics.language import _sentences
-from byhand.topics.language._ngrams import quoted
+from byhand.topics.language import _documents
+from byhand.topics.language._ngrams import UNDERFLOW
 
 MOST_FACTORS = 1000  # in one score
 
@@ -67,25 +67,18 @@ def solve(
     for document, label in zip(documents, labels, strict=True):
         classes[label].append(document.split())
     vocabulary = dict.fromkeys(word for document in documents for word in document.split())
-    known = Counter(word for word in test.split() if word in vocabulary)
     bernoulli = model == "bernoulli"
     if bernoulli and len(vocabulary) > MOST_FACTORS:
         raise InputError(
             f"The documents have {len(vocabulary):,} different words, and the limit for the Bernoulli model "
-            "is "
-            f"{MOST_FACTORS:,}. Use fewer documents, or model=multinomial."
+            f"is {MOST_FACTORS:,}. Use fewer documents, or model=multinomial."
         )
 
     work.begin("The training data")
     work.say("There are {n} documents, with {v} different words.", n=len(documents), v=len(vocabulary))
     outcomes = lift(2) if bernoulli else work.count("vocabulary", "V", len(vocabulary))
-    if unknown := [word for word in dict.fromkeys(test.split()) if word not in vocabulary]:
-        work.say(
-            "Words of the test document that no training document has are dropped: {words}.",
-            words=quoted(unknown),
-        )
-
-    scores = {}
+    known = _documents.known_words(work, test, vocabulary)
+    scores, chains = {}, {}
     for place, (label, texts) in enumerate(classes.items(), 1):
         work.begin(f"The score of class {label}")
         name = str(label)
@@ -98,22 +91,33 @@ def solve(
         counts = {word: tally[word] for word in (vocabulary if bernoulli else known)}
         p = likelihoods(work, place, label, counts, size, outcomes, alpha)
         if bernoulli:
-            factors = [p[word] if word in known else 1 - p[word] for word in vocabulary]
+            chain = [(p[word] if word in known else 1 - p[word], 1) for word in vocabulary]
             slips = {"left out the words that are absent": product([prior, *(p[word] for word in known)])}
         else:
-            factors = [p[word] ** times if times > 1 else p[word] for word, times in known.items()]
-            slips = {}
+            chain, slips = [(p[word], times) for word, times in known.items()], {}
+        factors = [factor**times if times > 1 else factor for factor, times in chain]
+        chains[label] = [(prior, 1), *chain]
         slips["left out the prior"] = product(factors)
         scores[label] = work.step(f"scores[{label}]", sub("s", name), product([prior, *factors]), slips=slips)
 
     work.begin("Choose the class with the highest score")
-    if not any(score.value for score in scores.values()):
+    candidates = scores
+    if not any(all(factor.value for factor, _ in chain) for chain in chains.values()):
         work.note(r"Every score is 0, so the prediction means nothing. Smooth with $\alpha>0$.")
-    elif max(score.value for score in scores.values()) < float_info.min:
-        work.note(
-            "These scores are too small for floats, which take them for 0. Programs add logarithms instead."
-        )
-    return {"scores": scores, "prediction": work.choose("prediction", r"\hat{c}", maximum, scores)}
+    elif all(score.value < UNDERFLOW for score in scores.values()):
+        candidates = log_scores(work, chains)
+    return {"scores": scores, "prediction": work.choose("prediction", r"\hat{c}", maximum, candidates)}
+
+
+def log_scores(work: Work, chains: dict[Class, list[tuple[Expr, int]]]) -> dict[Class, Expr]:
+    """The logarithm of each score above 0, from its factors and how often each occurs."""
+    work.say("These scores are too small for a calculator, so compare the sums of their factors' logarithms.")
+    logs = {}
+    for label, chain in chains.items():
+        if all(factor.value for factor, _ in chain):
+            terms = (times * ln(factor) if times > 1 else ln(factor) for factor, times in chain)
+            logs[label] = work.step(f"log_score[{label}]", rf"\ln {sub('s', str(label))}", total(terms))
+    return logs
 
 
 def prepare(given: Givens) -> Givens:
@@ -128,37 +132,6 @@ def prepare(given: Givens) -> Givens:
 def display(given: Givens) -> list[Exhibit]:
     rows = list(zip(given["documents"], given["labels"], strict=True))
     return [Exhibit(["documents", "labels"], "", ["Training document", "Class"], rows)]
-
-
-# For each setting: words of blame, words of praise, and what they are said of.
-_REVIEWS = (
-    ("poor bad awful", "good great fine", "design quality value sound"),
-    ("dull weak silly", "great clever moving", "plot acting music ending"),
-    ("cold bland awful", "tasty fresh lovely", "soup bread fish coffee"),
-    ("dirty noisy tiny", "clean quiet lovely", "room pool lobby garden"),
-)
-
-
-def draw(draw: Draw) -> Givens:
-    blame, praise, things = (words.split() for words in _REVIEWS[draw.setting])
-    opinions = [draw.sample(words, draw.level(1, 2, 2)) for words in (blame, praise)]
-    own = _sentences.fixed_words(draw, "test")
-    nouns = [*own, *draw.sample(things, 1 if own else draw.level(2, 3, 4))]
-
-    size = draw.length("documents", otherwise=draw.level(3, 5, 7))
-    names = draw.shuffled(["neg", "pos"])  # an odd number of documents makes the priors differ
-    labels = draw.fixed.get("labels") or draw.shuffled([names[index % 2] for index in range(size)])
-    classes, longer = sorted(set(labels)), draw.level(1, 2, 4)
-    documents = draw.fixed.get("documents") or [
-        _sentences.phrase(draw, opinions[classes.index(label) % 2], nouns, "and" if index < longer else "")
-        for index, label in enumerate(labels)
-    ]
-    first, second = (draw.choice(documents).split() for _ in range(2))
-    test = [first[0], second[-1]] if draw.difficulty == "easy" else [*first[:2], "but", *second[-2:]]
-    if not draw.fixed.keys() & {"documents", "labels", "test"}:
-        is_mixed = (first[0] in praise) != (second[-2] in praise) and first[1] != second[-1]
-        draw.require(len(set(documents)) == size and (is_mixed or draw.difficulty == "easy"))
-    return {"documents": documents, "labels": labels, "test": " ".join(test), "alpha": draw.level(1, 1, 0.5)}
 
 
 def library(given: Givens) -> Library:
@@ -235,8 +208,8 @@ TOPIC = Topic(
         )
     },
     rules=[
-        "A score is the prior times the likelihoods. Unknown words are dropped, letter case matters, and a "
-        "tie goes to the class that sorts first."
+        r"A score is the prior times the likelihoods, whose counts are smoothed by adding $\alpha$. Unknown "
+        "words are dropped, letter case matters, and a tie goes to the class that sorts first."
     ],
     answers={"scores": "the class scores", "prediction": "the predicted class"},
     settings=[
@@ -249,10 +222,10 @@ TOPIC = Topic(
         "The scores do not sum to 1. Divide each by their total to get the probability of its class.",
         "$V$ counts the words of all the classes together, so it is the same in every denominator.",
     ],
-    prerequisites=["bayes-rule"],
-    related=["bigram-model", "tf-idf", "logistic-regression"],
+    prerequisites=["bayes-rule", "bigram-model"],
+    related=["tf-idf", "logistic-regression"],
     solve=solve,
-    draw=draw,
+    draw=_documents.draw_reviews,
     library=library,
     prepare=prepare,
     display=display,

@@ -16,6 +16,7 @@ from byhand.author import (
     ln,
     log2,
     mean,
+    numbered,
     sub,
     total,
 )
@@ -35,8 +36,7 @@ def solve(work: Work, probabilities: list[Expr]) -> Answers:
             "dropped the minus sign": log2(p),
         }
         surprisals.append(work.step(f"surprisal[{i}]", sub("s", i), -log2(p), slips=slips))
-    rows = [[i, *row] for i, row in enumerate(zip(probabilities, surprisals, strict=True), 1)]
-    work.table("", ["Token", Math("p_i"), Math("s_i")], rows)
+    work.table("", ["Token", Math("p_i"), Math("s_i")], numbered(probabilities, surprisals))
 
     slips = {"did not divide by the number of tokens": total(surprisals)}
     h = work.step("cross_entropy", "H", mean(surprisals), title="Cross-entropy", slips=slips)
@@ -92,7 +92,8 @@ TOPIC = Topic(
         "Natural logarithms give the same perplexity, as long as $e$ is then raised to the mean.",
         "Perplexities can be compared only between models that split text into the same tokens.",
     ],
-    related=["bigram-model", "log-loss", "softmax"],
+    prerequisites=["bigram-model"],
+    related=["log-loss", "softmax"],
     solve=solve,
     draw=draw,
     library=Library(

@@ -87,7 +87,7 @@ def solve(
         pmi = work.assume("pmi", r"\mathrm{PMI}", None, "The pair never occurs, and 0 has no logarithm.")
         work.begin("PPMI")
         reason = "PMI falls without limit as a pair gets rarer, so a pair that never occurs has a PPMI of 0."
-        return {"pmi": pmi, "ppmi": work.assume("ppmi", r"\mathrm{PPMI}", 0, reason)}
+        return {"pmi": pmi, "ppmi": work.assume("ppmi", r"\mathrm{PPMI}", 0.0, reason)}
     ratio = joint / (p_word * p_context)
     slips = {
         "used the natural logarithm": ln(ratio),
@@ -96,7 +96,7 @@ def solve(
     }
     pmi = work.step("pmi", r"\mathrm{PMI}", log2(ratio), via=log2(folded(ratio)), slips=slips)
     slips = {"kept a negative PMI instead of replacing it by 0": pmi} if pmi.value < 0 else {}
-    ppmi = work.step("ppmi", r"\mathrm{PPMI}", maximum([pmi, 0]), title="PPMI", slips=slips)
+    ppmi = work.step("ppmi", r"\mathrm{PPMI}", maximum([pmi, 0.0]), title="PPMI", slips=slips)
     work.note(READINGS[compare(pmi, 0)], word=f"“{word}”", context=f"“{context}”")
     return {"pmi": pmi, "ppmi": ppmi}
 
@@ -119,9 +119,8 @@ def draw(draw: Draw) -> Givens:
     counts = draw.fixed.get("counts")
     height = draw.length("words", "counts", otherwise=draw.level(2, 3, 4))
     width = draw.length("contexts", otherwise=len(counts[0]) if counts else draw.level(3, 3, 4))
-    if (
-        not counts and draw.difficulty == "easy" and height * width <= 10
-    ):  # a total of 20 is easy to divide by
+    if not counts and draw.difficulty == "easy" and height * width <= 10:
+        # A total of 20 is easy to divide by.
         cuts = [0, *sorted(draw.sample(range(1, 20), height * width - 1)), 20]
         cells = [high - low for low, high in pairwise(cuts)]
         counts = [cells[start : start + width] for start in range(0, len(cells), width)]
@@ -197,7 +196,8 @@ TOPIC = Topic(
         "PMI is symmetric: swapping the roles of word and context gives the same value.",
         "PMI favours rare events: two words that occur once each, and together, get the highest value.",
     ],
-    related=["tf-idf", "cosine-similarity", "information-gain"],
+    prerequisites=["bayes-rule", "cosine-similarity"],
+    related=["tf-idf", "information-gain"],
     solve=solve,
     draw=draw,
     library=LIBRARY,

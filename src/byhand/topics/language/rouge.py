@@ -58,15 +58,20 @@ def rouge_l(work: Work, candidate: list[str], reference: list[str]) -> Expr:
         "cell above and the cell to the left. For example:"
     )
     table: _alignment.Table = {}
+    # One cell of each kind is written out.
+    examples = {a == b: (i, j) for i, a in enumerate(candidate, 1) for j, b in enumerate(reference, 1)}
     for i in range(len(candidate) + 1):
         for j in range(len(reference) + 1):
             key, symbol = f"common[{i},{j}]", sub("L", i, j)
+            in_full = (i, j) in examples.values()
             if not (i and j):
                 table[i, j] = work.count(key, symbol, 0)
             elif candidate[i - 1] == reference[j - 1]:
-                table[i, j] = work.step(key, symbol, table[i - 1, j - 1] + 1)
+                table[i, j] = work.step(key, symbol, table[i - 1, j - 1] + 1, spotlight=in_full)
             else:
-                table[i, j] = work.step(key, symbol, maximum([table[i - 1, j], table[i, j - 1]]))
+                table[i, j] = work.step(
+                    key, symbol, maximum([table[i - 1, j], table[i, j - 1]]), spotlight=in_full
+                )
 
     matches = _matches(candidate, reference, table)
     _alignment.show_table(work, candidate, reference, table, matches)
@@ -168,8 +173,8 @@ TOPIC = Topic(
         "ROUGE was first defined as a recall, and some books still give it so. Most software reports F1.",
         "Some software also drops punctuation or stems the words, which can change the scores.",
     ],
-    prerequisites=["precision-recall-f1"],
-    related=["bleu", "edit-distance"],
+    prerequisites=["precision-recall-f1", "bleu", "edit-distance"],
+    related=["word-error-rate"],
     solve=solve,
     draw=draw,
     library=LIBRARY,

@@ -6,7 +6,6 @@ from byhand.author import (
     ZERO_DIVISION,
     Answers,
     Convention,
-    Draw,
     Exhibit,
     Expr,
     Givens,
@@ -25,7 +24,7 @@ from byhand.author import (
     sub,
     total,
 )
-from byhand.topics.language import _sentences
+from byhand.topics.language import _documents
 from byhand.topics.language._ngrams import quoted
 
 Weights = dict[str, Expr]
@@ -101,7 +100,7 @@ def show(work: Work, heading: str, vectors: dict[int | str, Weights]) -> None:
         terms = sorted({term for vector in vectors.values() for term in vector})
         rows = [[term, *(vector.get(term, 0) for vector in vectors.values())] for term in terms]
         names = ["Query" if text == "q" else f"Doc {text}" for text in vectors]
-        work.table(f"{heading}.", ["Term", *names], rows)
+        work.table(heading, ["Term", *names], rows)
     else:
         rows = [[text, *item] for text, vector in vectors.items() for item in vector.items()]
         work.table("", ["Text", "Term", heading], rows)
@@ -113,9 +112,7 @@ def solve(work: Work, documents: list[str], query: str | None, scheme: str) -> A
 
     work.begin("The weight of each term in each text")
     if query:
-        texts["q"] = Counter(term for term in query.split() if term in idf)
-        if unknown := [term for term in dict.fromkeys(query.split()) if term not in idf]:
-            work.say("Terms of the query that no document has are dropped: {terms}.", terms=quoted(unknown))
+        texts["q"] = _documents.known_words(work, query, idf)
     frequencies = {text: term_frequencies(work, text, counts) for text, counts in texts.items()}
     show(work, "Term frequency", frequencies)
     vectors = {text: weigh(work, text, counts, idf, scheme) for text, counts in frequencies.items()}
@@ -149,33 +146,6 @@ def similarities(work: Work, vectors: dict[int | str, Weights], scheme: str) -> 
 
 def display(given: Givens) -> list[Exhibit]:
     return [Exhibit(["documents"], "", ["Document", "Text"], list(enumerate(given["documents"], 1)))]
-
-
-# For each setting: adjectives, and nouns that they all suit.
-_COLLECTIONS = (
-    ("old new rare cheap", "books maps coins stamps prints"),
-    ("fresh hot spicy baked", "fish rice beans chicken peppers"),
-    ("red blue warm plain", "socks hats gloves coats shirts"),
-    ("quiet sunny small remote", "beaches islands towns villages lakes"),
-)
-
-
-def draw(draw: Draw) -> Givens:
-    if "documents" in draw.fixed:
-        words = _sentences.fixed_words(draw, "documents")
-        return {"query": " ".join(draw.sample(words, min(2, len(words))))}
-    adjectives, nouns = (words.split() for words in _COLLECTIONS[draw.setting])
-    repeated, *others = draw.sample(adjectives, draw.level(2, 3, 4))
-    nouns = [*_sentences.fixed_words(draw, "query"), *draw.sample(nouns, draw.level(2, 3, 5))]
-    links = draw.level([""], ["", "and"], ["and", "and", ""])
-    documents = [
-        _sentences.phrase(draw, [repeated], nouns, "and"),
-        _sentences.phrase(draw, others, nouns),
-        *(_sentences.phrase(draw, [repeated, *others], nouns, link) for link in links),
-    ]
-    draw.require(len(set(documents)) == len(documents))
-    query = f"{repeated} {draw.choice(documents).split()[-1]}"
-    return {"documents": draw.shuffled(documents), "query": query}
 
 
 def library(given: Givens) -> Library:
@@ -249,6 +219,7 @@ TOPIC = Topic(
         r"\mathrm{tf}_{d,t}": "how often document $d$ has the term $t$",
         "w_{d,t}": "the weight of $t$ in document $d$, which is 0 if $t$ is absent",
         "w_d,w_q": "the vectors of the weights of document $d$, and of the query",
+        "u_{d,t}": "the weight before scaling, in scikit-learn's scheme",
         r"\mathrm{sim}_d": "the cosine similarity of document $d$ with the query",
     },
     why="A term weighs more the more often a text has it (tf) and the fewer documents do (df). An absent "
@@ -293,7 +264,7 @@ TOPIC = Topic(
     prerequisites=["cosine-similarity"],
     related=["ppmi", "naive-bayes", "ranking"],
     solve=solve,
-    draw=draw,
+    draw=_documents.draw_collection,
     library=library,
     display=display,
 )

@@ -100,7 +100,7 @@ TOPIC = Topic(
     why="The next state depends only on the present one, so of the paths that meet in a state, only the "
     "best can be part of the best path of all.",
     inputs=_hmm.INPUTS,
-    rules=[*_hmm.RULES, "A tie goes to the state listed first."],
+    rules=[*_hmm.RULES, "The path's state at time $t$ is $q_t$, and a tie goes to the state listed first."],
     answers={
         "path": "the most probable path",
         "probability": "the joint probability of path and observations",

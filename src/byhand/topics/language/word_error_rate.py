@@ -34,10 +34,10 @@ def draw(draw: Draw) -> Givens:
     names = ("reference", "hypothesis")
     own = _sentences.fixed_words(draw, *names)
     words = own or _sentences.sentence(draw, draw.level(6, 8, 11))
-    other = _sentences.shortened(draw, words)
-    if draw.difficulty != "easy" and draw.integer(0, 1):  # a word moves: an insertion and a deletion
-        other = _sentences.reordered(other)
+    other = _sentences.shortened(draw, words, draw.level(1, 2, 2))
     other = _sentences.changed(draw, other, draw.integer(1, draw.level(2, 3, 4)))
+    if draw.difficulty != "easy":
+        other = _sentences.padded(draw, other)
     return _sentences.pair(draw, names if own else draw.shuffled(names), words, other)
 
 

@@ -7,6 +7,8 @@ from byhand.author import Draw, Expr, Plot, Series, as_float, renamed, sub, tota
 
 Point: TypeAlias = list[Expr]
 
+HOW_TO_TYPE = "Put a semicolon between points: 1,2;3,4 in a plane, or 1;2;3 on a line."
+
 
 def axes(point: Sequence[object]) -> list[Any]:
     """What the coordinates are called: x, y and z while those last, and otherwise 1, 2, 3 and so on."""
@@ -23,7 +25,7 @@ def named(point: Point, symbol: str) -> Point:
     return [renamed(x, coordinate(symbol, axis)) for x, axis in zip(point, axes(point), strict=True)]
 
 
-def numbered(points: list[Point], symbol: str) -> list[Point]:
+def each_named(points: list[Point], symbol: str) -> list[Point]:
     """The same for several, counted from 1."""
     return [named(point, sub(symbol, i)) for i, point in enumerate(points, 1)]
 

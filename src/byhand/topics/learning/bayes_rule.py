@@ -126,9 +126,9 @@ TOPIC = Topic(
     answers={"evidence": "the evidence $P(E)$", "posterior": r"the posterior $P(H\mid E)$"},
     settings=[
         "A test for a hypothesis $H$ gives a positive result $E$, with {given}.",
-        "Let $H$ be that a patient has a disease, and $E$ that a screening test is positive, with {given}.",
-        "Let $H$ be that an e-mail is spam, and $E$ that a filter flags it, with {given}.",
-        "Let $H$ be that a part is faulty, and $E$ that a scanner rejects it, with {given}.",
+        "Let $H$ mean that a patient has a disease, and $E$ that a screening test is positive, with {given}.",
+        "Let $H$ mean that an e-mail is spam, and $E$ that a filter flags it, with {given}.",
+        "Let $H$ mean that a part is faulty, and $E$ that a scanner rejects it, with {given}.",
     ],
     notes=[
         r"$P(H\mid E)$ and $P(E\mid H)$ answer different questions. When $H$ is rare, they can be far apart.",

@@ -38,7 +38,7 @@ MOST_CLASSES = 30
 MOST_BRANCHES = 8  # in the figure, and written out in full
 LETTERS = {"entropy": "H", "gini": "G"}
 TABLES = [  # for each setting: three columns, then the target; earlier values favour the first class
-    {"A": "low high", "B": "red green blue", "C": "on off", "class": "yes no"},
+    {"level": "low high", "colour": "red green blue", "switch": "on off", "class": "yes no"},
     {"wind": "calm strong", "sky": "sunny cloudy rainy", "air": "warm cold", "picnic": "yes no"},
     {"owner": "yes no", "income": "high medium low", "job": "steady casual", "repaid": "yes no"},
     {"link": "yes no", "length": "short medium long", "sender": "new known", "spam": "yes no"},
@@ -74,7 +74,7 @@ def solve(work: Work, table: dict[str, list[str]], target: str, measure: str) ->
     gains: dict[Any, Expr] = {}
     for c, (name, branches) in enumerate(splits.items(), 1):
         work.begin(f"Split on “{name}”")
-        shown = len(branches) <= MOST_BRANCHES and (c == 1 or len(splits) <= 2)
+        shown = len(branches) <= MOST_BRANCHES and (c == 1 or len(splits) <= 3)
         header = [name, "Rows", *(f"{target}: {label}" for label in classes)]
         rows = [
             [str(v), branch.total(), *(branch[label] for label in classes)] for v, branch in branches.items()
@@ -89,7 +89,10 @@ def solve(work: Work, table: dict[str, list[str]], target: str, measure: str) ->
             rows = [[*row, part] for row, part in zip(rows, parts, strict=True)]
             work.table("", [*header, Math(f"{letter}_v")], rows)
         shares = [lift(branch.total()) / everyone.total() for branch in branches.values()]
-        slips = {"averaged the branches without weighting them by size": mean(parts)}
+        slips = {
+            "averaged the branches without weighting them by size": mean(parts),
+            "added up the branches' impurities without their weights": total(parts),
+        }
         after = work.step(f"after[{c}]", sub("R", name), dot(shares, parts), slips=slips)
         slips = {"gave the impurity that remains, not the gain": after}
         gains[name] = work.step(f"gain[{c}]", sub(r"\mathrm{Gain}", name), before - after, slips=slips)
@@ -220,7 +223,7 @@ TOPIC = Topic(
     answers={
         "impurity": "the impurity before splitting",
         "gains": "the gain of each column",
-        "best": "the best column to split on",
+        "best": "the best column",
     },
     settings=[
         "A decision tree is to predict “{target}” from the other columns of the table.",

@@ -27,6 +27,7 @@ from byhand.topics.learning import _points
 from byhand.topics.learning._points import Point
 
 WRITTEN_OUT = 2  # iterations; later ones are left to their tables
+FEW_POINTS = 4  # the first assignment of so few is written out in full
 
 
 def assign(work: Work, round_: int, points: list[Point], centres: list[Point]) -> list[Choice]:
@@ -35,7 +36,7 @@ def assign(work: Work, round_: int, points: list[Point], centres: list[Point]) -
     taken = [_points.values(centre) for centre in centres]  # a distance of 0 makes a poor example
     example = next((i for i, point in enumerate(points, 1) if _points.values(point) not in taken), 1)
     for i, point in enumerate(points, 1):
-        shown = i == example and round_ <= WRITTEN_OUT
+        shown = (i == example and round_ <= WRITTEN_OUT) or (round_ == 1 and len(points) <= FEW_POINTS)
         distances: dict[int | str, Expr] = {
             j: work.step(
                 f"distance[{round_},{i},{j}]",
@@ -73,7 +74,7 @@ def move(work: Work, round_: int, j: int, centre: Point, members: list[Point], e
 
 
 def solve(work: Work, points: list[Point], centres: list[Point], iterations: int | None) -> Answers:
-    points, centres = _points.numbered(points, "p"), _points.numbered(centres, "c")
+    points, centres = _points.each_named(points, "p"), _points.each_named(centres, "c")
     labels: list[int | str] = []
     for round_ in count(1):
         clusters = assign(work, round_, points, centres)
@@ -108,7 +109,8 @@ def prepare(given: Givens) -> Givens:
     points, centres = given["points"], given["centres"]
     if len(centres[0]) != len(points[0]):
         raise InputError(
-            f"The points have {len(points[0])} coordinates, but the centres have {len(centres[0])}."
+            f"The points have {len(points[0])} coordinates, but the centres have {len(centres[0])}. "
+            + _points.HOW_TO_TYPE
         )
     if len(centres) > len(points):
         raise InputError(f"k is larger than the data: {len(centres)} centres, but only {len(points)} points.")
@@ -193,7 +195,8 @@ TOPIC = Topic(
         "Libraries differ in the details. scikit-learn moves a centre that has no points and, when it "
         "stops at the limit, assigns the points once more to the final centres.",
     ],
-    related=["knn", "cosine-similarity"],
+    prerequisites=["knn"],
+    related=["cosine-similarity"],
     solve=solve,
     draw=draw,
     library=LIBRARY,

@@ -79,7 +79,7 @@ def wrong_voters(gaps: list[list[Any]], labels: list[str], k: int, distance: str
 
 
 def solve(work: Work, points: list[Point], labels: list[str], query: Point, k: int, distance: str) -> Answers:
-    points, query = _points.numbered(points, "p"), _points.named(query, "q")
+    points, query = _points.each_named(points, "p"), _points.named(query, "q")
     work.begin("Measure the distance from each point to the query")
     distances = []
     for i, point in enumerate(points, 1):
@@ -137,6 +137,8 @@ def scatter(points: list[Point], labels: list[str], query: Point, nearest: list[
 
 def prepare(given: Givens) -> Givens:
     points, query, k = given["points"], given["query"], given["k"]
+    if len(points) == 1 < len(given["labels"]):
+        raise InputError(f"There is one point, but {len(given['labels'])} labels. {_points.HOW_TO_TYPE}")
     require_same_length(points=points, labels=given["labels"])
     if len(query) != len(points[0]):
         raise InputError(f"The points have {len(points[0])} coordinates, but the query has {len(query)}.")

@@ -17,6 +17,7 @@ from byhand.author import (
     Work,
     dot,
     mean,
+    numbered,
     require_same_length,
     sub,
     total,
@@ -37,7 +38,7 @@ def solve(work: Work, x: list[Expr], y: list[Expr], predict_at: Expr | None) -> 
     work.begin("Deviations from the means")
     u, v = deviations(work, "dx", "u", x, mean_x), deviations(work, "dy", "v", y, mean_y)
     header = [Math(symbol) for symbol in ("i", "x_i", "y_i", r"u_i=x_i-\bar{x}", r"v_i=y_i-\bar{y}")]
-    work.table("", header, [[i, *row] for i, row in enumerate(zip(x, y, u, v, strict=True), 1)])
+    work.table("", header, numbered(x, y, u, v))
 
     work.begin("Sums of products and of squares")
     s_xy = work.step("s_xy", "S_{xy}", dot(u, v))
@@ -95,7 +96,7 @@ def prepare(given: Givens) -> Givens:
 
 
 def display(given: Givens) -> list[Exhibit]:
-    rows = [[i, *point] for i, point in enumerate(zip(given["x"], given["y"], strict=True), 1)]
+    rows = numbered(given["x"], given["y"])
     return [Exhibit(["x", "y"], "", [Math("i"), Math("x_i"), Math("y_i")], rows)]
 
 
@@ -172,7 +173,8 @@ TOPIC = Topic(
         "Check your work as you go: the deviations from a mean always add up to 0.",
         "Predicting $x$ from $y$ gives another line, unless the fit is perfect.",
     ],
-    related=["regression-errors", "logistic-regression"],
+    prerequisites=["regression-errors"],
+    related=["logistic-regression"],
     solve=solve,
     draw=draw,
     library=library,

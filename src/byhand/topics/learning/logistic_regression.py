@@ -16,10 +16,11 @@ from byhand.author import (
     exp,
     ln,
     log10,
+    numbered,
     require_same_length,
     sub,
 )
-from byhand.topics.networks._units import SATURATED, SIGN_SLIP, Row, below_one, ln_one_plus, nonzero, sigmoid
+from byhand.topics.networks._units import SATURATED, Row, below_one, descend, ln_one_plus, nonzero, sigmoid
 
 
 def saturated_loss(work: Work, z: Expr, is_right: bool) -> Expr:
@@ -55,22 +56,18 @@ def solve(work: Work, x: Row, y: Expr, weights: Row, bias: Expr, learning_rate: 
         for i, value in enumerate(x, 1)
     ]
 
-    def descend(key: str, old: Expr, gradient: Expr) -> Expr:
-        slips = {
-            SIGN_SLIP: old + learning_rate * gradient,
-            "left out the learning rate": old - gradient,
-        }
-        symbol = rf"\text{{new }}{old.leaves[0].symbol}"
-        return work.step(key, symbol, old - learning_rate * gradient, slips=slips)
+    def update(key: str, old: Expr, gradient: Expr) -> Expr:
+        slips = {"left out the learning rate": old - gradient}
+        return descend(work, key, old, learning_rate * gradient, slips)
 
     work.begin("Step against the gradients")
     new = [
-        descend(f"new_weights[{i}]", *pair) for i, pair in enumerate(zip(weights, gradients, strict=True), 1)
+        update(f"new_weights[{i}]", *pair) for i, pair in enumerate(zip(weights, gradients, strict=True), 1)
     ]
-    new_bias = descend("new_bias", bias, error)
+    new_bias = update("new_bias", bias, error)
     if len(x) > 4:
-        rows = [[i, *row] for i, row in enumerate(zip(x, weights, gradients, new, strict=True), 1)]
-        work.table("", ["Feature", "Value", "Weight", "Gradient", "New weight"], rows)
+        header = ["Feature", "Value", "Weight", "Gradient", "New weight"]
+        work.table("", header, numbered(x, weights, gradients, new))
 
     if is_right:
         work.note("The model already favours the true class. The update still makes it surer.")
@@ -164,8 +161,8 @@ TOPIC = Topic(
         "A score of 0 gives the probability 0.5, so the model predicts class 1 where the score is positive.",
         "With several examples in a batch, their gradients are averaged before the step.",
     ],
-    prerequisites=["log-loss"],
-    related=["softmax", "backprop", "least-squares"],
+    prerequisites=["log-loss", "least-squares"],
+    related=["softmax", "backprop"],
     solve=solve,
     draw=draw,
     library=LIBRARY,

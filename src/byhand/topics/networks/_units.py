@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count, takewhile
 from typing import Any, TypeAlias
 
-from byhand.author import Draw, Expr, InputError, exp, fraction, ln
+from byhand.author import Draw, Expr, InputError, Work, exp, fraction, ln
 
 Row: TypeAlias = list[Expr]
 
@@ -12,8 +12,8 @@ SATURATED = 10  # beyond this, a sigmoid is so near 0 or 1 that 1 - a loses its 
 TINY = 1e-9  # a calculator cannot add less than this to 1
 NEGLIGIBLE = 1e-32  # beyond the most figures that can be shown
 
+MOST_PRODUCTS = 100_000
 BIAS_SLIP = "left out the biases"
-SIGN_SLIP = "added the gradient in place of subtracting it"
 
 
 def sigmoid(z: Expr) -> Expr:
@@ -34,6 +34,18 @@ def ln_one_plus(r: Expr) -> Expr:
     for n in takewhile(lambda n: r.value ** (n - 1) > NEGLIGIBLE, count(2)):
         series = series + r**n / n if n % 2 else series - r**n / n
     return series
+
+
+def descend(work: Work, key: str, old: Expr, change: Expr, slips: dict[str, Expr] | None = None) -> Expr:
+    """Record a given weight's step against its gradient."""
+    slips = {"added the gradient in place of subtracting it": old + change} | (slips or {})
+    return work.step(key, rf"\text{{new }}{old.leaves[0].symbol}", old - change, slips=slips)
+
+
+def require_few_products(products: int, mend: str) -> None:
+    """Refuse a layer that would take too long to work."""
+    if products > MOST_PRODUCTS:
+        raise InputError(f"This takes {products:,} products, and the limit is {MOST_PRODUCTS:,}. {mend}")
 
 
 def require_shape(name: str, matrix: Sequence[Row], rows: int, columns: int, why: str) -> None:

@@ -134,17 +134,17 @@ TOPIC = Topic(
     answers={"theta": "the final parameter"},
     settings=[
         "Adam updates one parameter, once for each gradient below.",
-        "An image classifier is trained with Adam. One of its weights gets these gradients from the start.",
-        "A language model is fine-tuned with Adam. One of its biases gets these gradients from the start.",
-        "A recommender is trained with Adam. One of its weights gets these gradients from the start.",
+        "An image classifier is trained with Adam. These are the first gradients of one of its weights.",
+        "A language model is fine-tuned with Adam. These are the first gradients of one of its biases.",
+        "A recommender is trained with Adam. These are the first gradients of one of its weights.",
     ],
     notes=[
         r"At the first update $\hat{m}_1=g_1$ and $\hat{v}_1=g_1^2$, so the parameter moves by very nearly "
         r"$\eta$, unless the gradient is as small as $\epsilon$.",
         "The next update continues from the uncorrected averages, not from the corrected ones.",
     ],
-    prerequisites=["logistic-regression"],
-    related=["backprop"],
+    prerequisites=["backprop"],
+    related=["logistic-regression", "layer-norm"],
     solve=solve,
     draw=draw,
     library=LIBRARY,

@@ -20,9 +20,7 @@ from byhand.author import (
     sub,
 )
 from byhand.topics.networks import _softmax
-from byhand.topics.networks._units import Row, width
-
-MOST_PRODUCTS = 100_000
+from byhand.topics.networks._units import Row, require_few_products, width
 
 
 def scores_of(work: Work, q: list[Row], k: list[Row], scaled: bool, causal: bool) -> list[Row]:
@@ -78,10 +76,7 @@ def solve(work: Work, q: list[Row], k: list[Row], v: list[Row], scaled: bool, ca
         )
     if len(k) != len(v):
         raise InputError(f"k has {len(k)} rows but v has {len(v)}: each key needs one value.")
-    if (products := len(q) * len(k) * (len(k[0]) + len(v[0]))) > MOST_PRODUCTS:
-        raise InputError(
-            f"This takes {products:,} products, and the limit is {MOST_PRODUCTS:,}. Use fewer rows."
-        )
+    require_few_products(len(q) * len(k) * (len(k[0]) + len(v[0])), "Use fewer rows.")
     weights = weights_of(work, scores_of(work, q, k, scaled, causal), len(k))
 
     work.begin("Mix the values by the weights")
@@ -190,8 +185,8 @@ TOPIC = Topic(
         "Each row of weights sums to 1, so every output lies within the range of its column of $V$.",
         "The weights depend only on the queries and the keys. The values decide what is passed on.",
     ],
-    prerequisites=["softmax"],
-    related=["cosine-similarity", "layer-norm", "lstm-cell"],
+    prerequisites=["softmax", "cosine-similarity"],
+    related=["layer-norm", "lstm-cell"],
     solve=solve,
     draw=draw,
     library=library,

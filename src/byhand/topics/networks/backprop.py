@@ -16,13 +16,14 @@ from byhand.author import (
     dot,
     exp,
     maximum,
+    numbered,
     require_same_length,
     sub,
     tanh,
     total,
 )
 from byhand.topics.networks import _backprop, _units
-from byhand.topics.networks._units import SATURATED, Row, below_one, sigmoid
+from byhand.topics.networks._units import SATURATED, Row, below_one, descend, sigmoid
 
 ACTIVATIONS: dict[str, Callable[[Expr], Expr]] = {
     "sigmoid": sigmoid,
@@ -43,8 +44,7 @@ def forward(
         sums.append(work.step(f"z{layer}[{j}]", sub(f"z^{{({layer})}}", j), weighted + bias, slips=slips))
         activations.append(work.step(f"{name}[{j}]", sub(symbol, j), ACTIVATIONS[activation](sums[-1])))
     if len(sums) > 4:
-        rows = [[j, *pair] for j, pair in enumerate(zip(sums, activations, strict=True), 1)]
-        work.table("", ["Unit", "Weighted sum", "Activation"], rows)
+        work.table("", ["Unit", "Weighted sum", "Activation"], numbered(sums, activations))
     return sums, activations
 
 
@@ -81,17 +81,16 @@ def delta(work: Work, layer: int, j: int, blame: Expr, z: Expr, a: Expr, activat
 def update(
     work: Work, layer: int, inputs: Row, weights: list[Row], biases: Row, deltas: Row, rate: Expr
 ) -> Answers:
-    def descend(name: str, old: Expr, change: Expr, *place: int) -> Expr:
-        key = f"new_{name}{layer}[{','.join(map(str, place))}]"
-        symbol = rf"\text{{new }}{old.leaves[0].symbol}"
-        return work.step(key, symbol, old - change, slips={_units.SIGN_SLIP: old + change})
-
     new_weights = [
-        [descend("w", w, rate * d * a, j, i) for i, (w, a) in enumerate(zip(row, inputs, strict=True), 1)]
+        [
+            descend(work, f"new_w{layer}[{j},{i}]", w, rate * d * a)
+            for i, (w, a) in enumerate(zip(row, inputs, strict=True), 1)
+        ]
         for j, (row, d) in enumerate(zip(weights, deltas, strict=True), 1)
     ]
     new_biases = [
-        descend("b", b, rate * d, j) for j, (b, d) in enumerate(zip(biases, deltas, strict=True), 1)
+        descend(work, f"new_b{layer}[{j}]", b, rate * d)
+        for j, (b, d) in enumerate(zip(biases, deltas, strict=True), 1)
     ]
     if len(weights) * len(inputs) > 2:
         work.matrix(rf"\text{{new }}W^{{({layer})}}", new_weights)
@@ -217,7 +216,7 @@ TOPIC = Topic(
             }
         )
     },
-    rules=["The loss is half the sum of squared errors. It and the outputs $y$ are those before the update."],
+    rules=["The loss is half the sum of squared errors. Find it and the outputs $y$ before the update."],
     answers={
         "outputs": "the outputs",
         "loss": "the loss",

@@ -19,6 +19,7 @@ def solve(
     slips = {"left out the final + 1": floor(room / stride)}
     if padding.value:
         slips["padded only one side"] = floor((size + padding - kernel) / stride) + 1
+        slips["left out the padding"] = floor((size - kernel) / stride) + 1
     if left_over:
         slips["rounded up in place of down"] = floor(room / stride) + 2
     if stride.value > 1:
@@ -33,6 +34,11 @@ def solve(
     slips = {"gave each filter only one channel": kernel**2} if channels.value > 1 else {}
     weights = work.step("filter_weights", "w", kernel**2 * channels, slips=slips)
     slips = {"left out the biases": weights * filters}
+    if channels.value > 1:
+        slips["gave a filter one bias for each channel"] = (weights + channels) * filters
+    if output_size.value > 1:
+        slips["gave each output value a bias of its own"] = (weights + output_size**2) * filters
+        slips["gave each position weights of its own"] = (weights + 1) * filters * output_size**2
     if filters.value > 1:
         slips["counted one bias for the whole layer"] = weights * filters + 1
     parameters = work.step("parameters", "P", (weights + 1) * filters, slips=slips)
@@ -107,9 +113,9 @@ TOPIC = Topic(
     answers={"output_size": "the output size", "parameters": "the number of parameters"},
     settings=[
         "A convolutional layer with square kernels takes a square input, with {given}.",
-        "A network for road signs has a convolutional layer, square in input and kernel, with {given}.",
+        "A network for road signs slides square kernels over a square input, with {given}.",
         "A layer of a network for satellite images applies square kernels to a square input, with {given}.",
-        "A model that reads X-rays has a convolutional layer, square in input and kernel, with {given}.",
+        "A model that reads X-rays slides square kernels over a square feature map, with {given}.",
     ],
     notes=[
         "With stride 1 and an odd kernel, the padding $p=(k-1)/2$ keeps the size unchanged.",

@@ -18,9 +18,7 @@ from byhand.author import (
     sub,
     total,
 )
-from byhand.topics.networks._units import Row
-
-MOST_PRODUCTS = 100_000
+from byhand.topics.networks._units import Row, require_few_products
 
 
 def window(grid: list[Row], top: int, left: int, height: int, width: int) -> Row:
@@ -44,10 +42,7 @@ def slide(work: Work, grid: list[Row], kernel: list[Row], stride: int) -> list[R
             f"The kernel ({height} × {width}) does not fit the padded input ({len(grid)} × {len(grid[0])}). "
             "Use a smaller kernel or more padding."
         )
-    if (products := len(tops) * len(lefts) * height * width) > MOST_PRODUCTS:
-        raise InputError(
-            f"This takes {products:,} products, and the limit is {MOST_PRODUCTS:,}. Use a smaller input."
-        )
+    require_few_products(len(tops) * len(lefts) * height * width, "Use a smaller input.")
     work.begin("Slide the kernel, multiply and add")
     work.say(
         "With stride {stride}, the kernel fits in {down} × {across} positions. At each, multiply the cells "
@@ -164,7 +159,7 @@ TOPIC = Topic(
     symbols={
         r"X,\tilde{X}": "the input, and the input with any padding",
         "K_{a,b}": "the weight in row $a$ and column $b$ of the kernel",
-        "s": "the stride",
+        "s,p": "the stride, and the width of the padding",
         "Y_{i,j}": "the output in row $i$ and column $j$",
         "M_{i,j}": "the largest output in the block in row $i$ and column $j$",
     },

@@ -13,6 +13,7 @@ from byhand.author import (
     Vector,
     Work,
     mean,
+    numbered,
     sqrt,
     sub,
     total,
@@ -71,8 +72,7 @@ def solve(work: Work, x: Row, gamma: Row, beta: Row, eps: Expr) -> Answers:
             )
             for i, (g, value, b) in enumerate(zip(gamma, normalised, beta, strict=True), 1)
         ]
-    rows = [[i, *row] for i, row in enumerate(zip(*columns.values(), strict=True), 1)]
-    work.table("", [Math("i"), *map(Math, columns)], rows)
+    work.table("", [Math("i"), *map(Math, columns)], numbered(*columns.values()))
     if not variance.value:
         work.note(
             r"All values are equal, so only $\epsilon$ prevents a division by 0, and the output is $\beta$."
@@ -150,6 +150,7 @@ TOPIC = Topic(
         "Check your work: the deviations sum to 0, and so do the normalised values.",
         "Adding one number to every feature changes the mean, but not the variance or the output.",
     ],
+    prerequisites=["backprop"],
     related=["attention", "softmax"],
     solve=solve,
     draw=draw,

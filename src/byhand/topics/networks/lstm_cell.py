@@ -16,6 +16,7 @@ from byhand.author import (
     Vector,
     Work,
     dot,
+    numbered,
     require_same_length,
     sub,
     tanh,
@@ -43,8 +44,7 @@ def gate(work: Work, name: str, weights: list[Row], biases: Row, h: Row, x: Row)
         sums.append(z)
         values.append(work.step(f"{name}[{j}]", sub(name, j), squash(z), slips=slips))
     if len(h) > 4:
-        rows = [[j, *pair] for j, pair in enumerate(zip(sums, values, strict=True), 1)]
-        work.table("", ["Unit", "Weighted sum", GATES[name].capitalize()], rows)
+        work.table("", ["Unit", "Weighted sum", GATES[name].capitalize()], numbered(sums, values))
     return values
 
 
@@ -76,8 +76,7 @@ def solve(work: Work, x: Row, h: Row, c: Row, **parameters: Any) -> Answers:
         for j in range(len(h))
     ]
     if len(h) > 4:
-        rows = [[j, *pair] for j, pair in enumerate(zip(new_c, new_h, strict=True), 1)]
-        work.table("", ["Unit", "New cell state", "New hidden state"], rows)
+        work.table("", ["Unit", "New cell state", "New hidden state"], numbered(new_c, new_h))
     return {"c": new_c, "h": new_h}
 
 
@@ -186,8 +185,8 @@ TOPIC = Topic(
         "Every gate is worked from the old hidden state, but the new hidden state uses the new cell state.",
         "The new hidden state always lies between −1 and 1. The cell state has no such bound.",
     ],
-    prerequisites=["logistic-regression"],
-    related=["backprop", "attention"],
+    prerequisites=["backprop"],
+    related=["attention"],
     solve=solve,
     draw=draw,
     library=LIBRARY,

@@ -13,6 +13,7 @@ from byhand.author import (
     Work,
     ln,
     log10,
+    numbered,
     total,
 )
 from byhand.topics.networks import _softmax
@@ -28,12 +29,13 @@ def solve(work: Work, logits: Row, target: int | None) -> Answers:
         exponents = _softmax.shifted(work, logits)
     work.begin("Exponentiate each logit")
     powers = _softmax.exponentials(work, exponents)
+    if len(powers) > 4:
+        work.matrix("u", [powers])
     work.begin("Add the exponentials")
     whole = _softmax.added(work, powers)
     work.begin("Divide by the sum")
     probabilities = _softmax.shares(work, "probabilities", "p", logits, powers, whole)
-    rows = [[i, *row] for i, row in enumerate(zip(logits, powers, probabilities, strict=True), 1)]
-    work.table("", ["Class", "Logit", "Exponential", "Probability"], rows)
+    work.table("", ["Class", "Logit", "Exponential", "Probability"], numbered(logits, powers, probabilities))
     if target is None:
         return {"probabilities": probabilities}
 
@@ -122,7 +124,8 @@ TOPIC = Topic(
         "Only the differences between logits matter: adding one number to all of them changes nothing.",
         "Check your work by adding the probabilities. They sum to 1, apart from rounding.",
     ],
-    related=["log-loss", "attention", "logistic-regression"],
+    prerequisites=["logistic-regression"],
+    related=["log-loss", "attention"],
     solve=solve,
     draw=draw,
     library=library,
