@@ -67,7 +67,7 @@ class _Maker:
         return [self.candidate(item) for item in items]
 
     def distinct(self, wanted: int, jobs: int) -> Iterator[str]:
-        size = 1 if jobs == 1 else max(1, min(BATCH, wanted // (8 * jobs)))
+        size = max(1, min(BATCH, wanted // (50 * jobs)))
         with closing(
             in_order(self, (range(start, start + size) for start in count(0, size)), jobs)
         ) as batches:

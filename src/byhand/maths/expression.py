@@ -114,11 +114,15 @@ def _binary(name: str, left: Operand, right: Operand) -> Expr:
 
 
 def _apply(name: str, *operands: Operand) -> Expr:
-    exprs = [lift(operand) for operand in operands]
-    values = [expr.value for expr in exprs]
-    value = None if any(value is None for value in values) else OPERATORS[name].evaluate(*values)
-    shape = (name, *[expr.shape for expr in exprs])
-    return Expr(shape, tuple([quantity for expr in exprs for quantity in expr.leaves]), value)
+    shape: list[str | Shape] = [name]
+    leaves: list[Quantity] = []
+    values = []
+    for operand in operands:
+        expr = operand if isinstance(operand, Expr) else _constant(operand)
+        shape.append(expr.shape)
+        leaves += expr.leaves
+        values.append(expr.value)
+    return Expr(tuple(shape), tuple(leaves), None if None in values else OPERATORS[name].evaluate(*values))
 
 
 def _over(name: str, operands: Iterable[Operand], empty: int | None = None) -> Expr:

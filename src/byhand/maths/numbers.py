@@ -74,7 +74,8 @@ def rounded(value: Value, places: int) -> str:
     """
     if type(value) in _WHOLE:
         return str(value)
-    top, bottom = value.as_integer_ratio()
+    exact = mpq(value) if type(value) is _REAL else value
+    top, bottom = exact.numerator, exact.denominator  # gmpy2's as_integer_ratio leaks memory
     sign = ""
     if top < 0:
         sign, top = "-", -top

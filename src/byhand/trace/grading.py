@@ -13,6 +13,7 @@ from msgspec import Struct, structs
 
 from byhand.errors import TopicError
 from byhand.inputs.values import Label, identity
+from byhand.maths.expression import named_leaves
 from byhand.maths.numbers import Value, from_decimal, is_whole, last_place, rounded
 from byhand.trace.drawing import slipped
 from byhand.trace.problem import Problem
@@ -152,6 +153,8 @@ def _with_rounding(trace: Trace, asked: Sequence[Part], places: int) -> Iterator
     for names in {frozenset(part.name for part in asked), frozenset(every)}:
         first = _rounded_away(every, names, places)
         for problem in routes(trace.problem) if first else ():
+            if problem.conventions == trace.problem.conventions and not _uses_any(trace, first):
+                continue
             carried = first
             for _ in range(LONGEST_CHAIN):
                 if (other := reworked(problem, carried)) is None:
@@ -161,6 +164,11 @@ def _with_rounding(trace: Trace, asked: Sequence[Part], places: int) -> Iterator
                 before, carried = carried, _rounded_away(parts, names, places)
                 if carried == before:
                     break
+
+
+def _uses_any(trace: Trace, keys: Mapping[str, Value]) -> bool:
+    exprs = (step.expr for step in trace.work.steps if step.expr is not None)
+    return any(quantity.key in keys for expr in exprs for quantity in named_leaves(expr))
 
 
 def _rounded_away(parts: Mapping[str, Part], names: frozenset[str], places: int) -> dict[str, Value]:

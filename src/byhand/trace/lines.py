@@ -149,7 +149,7 @@ class _Printer:
 
     def _true(self, step: Step, expr: Expr, shown: str) -> Substitution:
         """The substitution with the fewest digits from which a calculator gives the result shown."""
-        exact = step.value.as_integer_ratio() if is_exact(step.value) else None
+        exact = (int(step.value.numerator), int(step.value.denominator)) if is_exact(step.value) else None
         for extra in EXTRA_DIGITS:
             # Digits may never settle an exact tie, so long fractions are tried before very long decimals.
             substitution = _substituted(expr, self.style.step_places + extra, in_full=extra == 14)

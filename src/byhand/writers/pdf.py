@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from msgspec import Struct, json
 
-from byhand.documents.blocks import Document, Equation, Listing, Picture, Replay, Table
+from byhand.documents.blocks import Cell, Document, Equation, Listing, Paragraph, Picture, Replay, Table
 from byhand.maths.latex import ACCENTS, bare_number, elements, one_line, plain
 from byhand.prose import Math
 from byhand.writers.pictures import SideFiles, drawing, size
@@ -19,6 +19,7 @@ from byhand.writers.wrapping import INLINE, LINE, breakable, lines
 _BREAK = "\u200b"
 _INVISIBLE = ("", "\u2061", "\u2062", "\u2063")
 _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
+_RECURRING = (str, Cell, Math, Paragraph)  # small, and often the same from paper to paper
 _OPENING, _CLOSING = "([{|‖⌊⌈⟨\u2063", ")]}|‖⌋⌉⟩\u2063"
 
 
@@ -89,10 +90,14 @@ def _code(text: str) -> str:
 
 def _data(value: Any) -> Any:
     """Any block as plain data: its fields, and under `kind` the name of the function that sets it."""
+    if isinstance(value, (tuple, list)):
+        return list(map(_data, value))
+    return _recurring(value) if isinstance(value, _RECURRING) else _converted(value)
+
+
+def _converted(value: Any) -> Any:
     if isinstance(value, str):
         return breakable(one_line(value), _BREAK)
-    if isinstance(value, tuple | list):
-        return [_data(item) for item in value]
     if not isinstance(value, Struct):
         return value
     fields: dict[str, Any]
@@ -116,6 +121,9 @@ def _data(value: Any) -> Any:
         case _:
             fields = {name: _data(getattr(value, name)) for name in value.__struct_fields__}
     return {"kind": macro_name(type(value).__name__), **fields}
+
+
+_recurring = lru_cache(maxsize=8192)(_converted)
 
 
 def write(document: Document, templates: Path | None, side: SideFiles | None) -> bytes:

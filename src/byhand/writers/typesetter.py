@@ -31,9 +31,10 @@ def _compiler(root: Path, system: bool) -> typst.Compiler:
     return typst.Compiler(root=root, font_paths=_fonts(system))
 
 
-def _compile(root: Path, name: str, system: bool, inputs: dict[str, str], **options: Any) -> bytes:
+def _compile(root: Path, source: str | bytes, system: bool, inputs: dict[str, str], **options: Any) -> bytes:
+    main = root / source if isinstance(source, str) else source
     with _ONE_AT_A_TIME:
-        content = _compiler(root, system).compile(root / name, sys_inputs=inputs, timestamp=0, **options)
+        content = _compiler(root, system).compile(main, sys_inputs=inputs, timestamp=0, **options)
     assert isinstance(content, bytes)
     return content
 
@@ -88,12 +89,15 @@ def _merged(changed: Overrides) -> TemporaryDirectory[str]:
 def typeset(data: str, changed: Overrides) -> bytes:
     """A document, given as JSON, as a PDF."""
     system, family = _fonts_for(data)
-    inputs = {"document": data, "devanagari": family}
+    inputs = {"devanagari": family}
+    # One string literal, whose only escapes are these two. In `inputs`, it would empty Typst's caches.
+    literal = data.replace("\\", "\\\\").replace('"', '\\"')
+    source = f'#import "main.typ": main\n#main(json(bytes("{literal}")))'.encode()
     changed = tuple(entry for entry in changed if entry[0].startswith("pdf/"))
     if not changed:
-        return _compile(_FOLDER, "main.typ", system, inputs)
+        return _compile(_FOLDER, source, system, inputs)
     try:
-        return _compile(Path(_merged(changed).name), "main.typ", True, inputs)
+        return _compile(Path(_merged(changed).name), source, True, inputs)
     except typst.TypstError as error:
         place = re.search(r"([\w-]+\.typ):(\d+)", error.diagnostic)
         where = f"The template pdf/{place[1]}, line {place[2]}," if place else "A template for pdf"
