@@ -58,7 +58,7 @@ def mark(
     marks = NEW_MARKS if edited(teacher, MARKS, manifest=MANIFEST) else MARKS
     if marks != MARKS:
         notices.append(f"{MARKS} has been edited, so it stays as it is. These marks are in {NEW_MARKS}.")
-    extension = "txt" if format == "text" else format
+    extension = writers.extension(format)
     own_templates = Path(templates) if templates else None
     marked: list[MarkedPaper] = []
 

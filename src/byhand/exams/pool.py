@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from typing import TypeAlias
 
-from msgspec import json
-
+from byhand.documents.data import encode
 from byhand.errors import InputError
 from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
@@ -20,12 +19,10 @@ MOST_USELESS = 1500
 
 Identity: TypeAlias = tuple[str, bytes]
 
-_ENCODER = json.Encoder(decimal_format="number")
-
 
 def identity(topic: str, stored: Mapping[str, Data]) -> Identity:
     """What two problems with the same numbers share, whether drawn or read from a record."""
-    return topic, _ENCODER.encode(stored)
+    return topic, encode(stored)
 
 
 def identity_of(trace: Trace) -> Identity:

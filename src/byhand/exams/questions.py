@@ -1,15 +1,14 @@
 """Setting one numbered question on one paper."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from msgspec import Struct, json, structs
 
-from byhand.errors import InputError
+from byhand.errors import InputError, within
 from byhand.exams import fading
 from byhand.exams.choices import Choices, choices, rivals
 from byhand.exams.file import Exam, Question
@@ -48,12 +47,12 @@ class Setter:
     def __init__(self, exam: Exam, position: int, topic: Topic, seed: int, uses: Counter[Identity]) -> None:
         self.question: Question = exam.questions[position]
         self.topic, self.seed, self.places = topic, seed, exam.places
-        self._position, self._uses = position, uses
+        self._place, self._uses = f"[[question]] {position + 1} ({topic.id})", uses
         marks = self.question.marks
         self._ask = self.question.ask or (tuple(marks) if isinstance(marks, dict) else ())
         self._example: Trace | None = None
         self._aims: dict[tuple[int, int], int] = {}
-        with self._located():
+        with within(self._place):
             self._source = Source(topic, self.question.difficulty, seed, self.question.given)
 
     def recipe(self, stage: tuple[int, int]) -> dict[str, Any]:
@@ -73,7 +72,7 @@ class Setter:
 
     def again(self, old: SetQuestion, stage: tuple[int, int]) -> Posed | None:
         """A question from the record, with today's marks. None if its answers are no longer the same."""
-        with self._located():
+        with within(self._place):
             trace = run(old.problem(self.topic))
             parts = trace.parts()
             if not all(part.name in parts for part in old.parts):
@@ -87,7 +86,7 @@ class Setter:
 
     def fresh(self, number: int, stage: tuple[int, int], paper: int, on_paper: set[Identity]) -> Posed:
         """A new question for the paper with this number."""
-        with self._located():
+        with within(self._place):
             pool = self._pool
             if pool.is_fixed and self.question.count > 1:
                 raise InputError("Its inputs are all fixed, so a paper can hold it only once.")
@@ -121,13 +120,6 @@ class Setter:
     def is_fixed(self) -> bool:
         """Whether there is only one problem to set."""
         return self._pool.is_fixed
-
-    @contextmanager
-    def _located(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise InputError(f"[[question]] {self._position + 1} ({self.topic.id}): {error}") from None
 
     @cached_property
     def _pool(self) -> Pool:

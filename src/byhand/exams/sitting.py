@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from byhand.catalogue import Catalogue
-from byhand.errors import InputError
+from byhand.errors import InputError, within
 from byhand.exams.file import Exam
 from byhand.exams.pool import Identity, identity, identity_of
 from byhand.exams.questions import Posed, Setter
@@ -59,10 +59,8 @@ class Sitting:
         self._uses: Counter[Identity] = Counter()
         self.topics = []
         for position, question in enumerate(exam.questions, 1):
-            try:
+            with within(f"[[question]] {position}"):
                 self.topics.append(catalogue.get(question.topic))
-            except InputError as error:
-                raise InputError(f"[[question]] {position}: {error}") from None
         self._slots = _slots(
             [
                 Setter(exam, position, topic, self.seed, self._uses)

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from byhand.documents import values
 from byhand.documents.blocks import Block, Document, Heading, Paragraph
-from byhand.errors import InputError
+from byhand.errors import InputError, within
 from byhand.marking.judging import Outcome, judge
 from byhand.marking.reading import read_items
 from byhand.trace.run import Part, Trace
@@ -22,10 +22,8 @@ def marked_attempt(trace: Trace, answers: Mapping[str, object], places: int) -> 
         if repeated := [part.name for part in named if part.name in parts]:
             raise InputError(f"{repeated[0]} is answered twice.")
         parts.update((part.name, part) for part in named)
-        try:
+        with within(f"The answer for {name}"):
             typed += read_items(answer, len(named))
-        except InputError as error:
-            raise InputError(f"The answer for {name}: {error}") from None
     outcomes = judge(trace, list(parts.values()), typed, places)
     for outcome in outcomes:
         if outcome.result in ("blank", "unreadable"):
