@@ -13,6 +13,7 @@ from byhand.prose import Math, Prose, joined, listed, prose
 from byhand.trace.problem import Problem
 from byhand.trace.run import Part, Trace
 from byhand.trace.topic import Exhibit, Option, Topic
+from byhand.trace.work import numbered
 
 WIDEST_MATRIX = 10  # amsmath's limit on columns
 TALLEST_MATRIX = 20
@@ -109,8 +110,7 @@ def question(problem: Problem, style: Style, to_find: Prose, rules: Sequence[Pro
 def _given(name: str, kind: kinds.Input, data: Data, style: Style) -> list[Block]:
     about = values.capitalised(prose(kind.name))
     if isinstance(kind, kinds.Columns):
-        rows = [[number, *row] for number, row in enumerate(zip(*data.values(), strict=True), 1)]
-        return [values.table(about, ["Row", *data], rows, style)]
+        return [values.table(about, ["Row", *data], numbered(*data.values()), style)]
     if isinstance(kind, kinds.Texts):
         return [Paragraph((*about, ":")), Bullets(tuple((f"“{text}”",) for text in data))]
     if isinstance(kind, kinds.Matrix):
@@ -150,3 +150,29 @@ def given(problem: Problem, style: Style) -> list[Block]:
     if numbers := scalars(problem, style, displayed):
         blocks.append(Paragraph((*values.capitalised(joined(numbers, "; ")), ".")))
     return blocks
+
+
+def asking_for(trace: Trace, parts: Sequence[Part], style: Style) -> list[Block]:
+    """The question for these parts, with its Given section."""
+    text = question(trace.problem, style, wanted_parts(trace, parts), conventions(trace))
+    return [Paragraph(text), *given(trace.problem, style)]
+
+
+def part_label(part: Part) -> Prose:
+    """A part's name beside its box."""
+    first, *rest = part.title
+    if not isinstance(first, str):
+        return part.title
+    title = (first.removeprefix("the "), *rest)
+    return title if first.removeprefix("the ")[1:2].isupper() else values.capitalised(title)  # as in nDCG
+
+
+def rounding(style: Style) -> str:
+    """The instruction on how to round."""
+    places, figures = style.places, max(1, style.places)
+    to = f"{places} decimal place{'s' * (places != 1)}" if places else "the nearest whole number"
+    return (
+        f"Give answers to {to}, rounding a half away from zero. If an answer is smaller than "
+        f"{style.text('0.001')} in size, give {figures} significant figure{'s' * (figures != 1)}. "
+        "Give counts and other whole numbers exactly. Do not round in the middle of your working."
+    )

@@ -96,6 +96,11 @@ def answer(part: Part, style: Style) -> Span:
     return result(part.quantity, style)
 
 
+def printed(shown: str, is_number: bool, style: Style) -> Prose:
+    """An answer that a key holds as text."""
+    return (Math(style.latex(typeset(shown))),) if is_number and shown != "undefined" else (shown,)
+
+
 def capitalised(text: Prose) -> Prose:
     """Prose as the start of a sentence."""
     first = text[0]

@@ -27,10 +27,9 @@ from byhand.exams.questions import Posed
 from byhand.exams.record import Paper
 from byhand.exams.steps import as_far_as
 from byhand.maths.numbers import as_decimal, fraction
-from byhand.maths.numerals import Style, typeset
+from byhand.maths.numerals import Style
 from byhand.prose import Math, Prose, joined, prose
 from byhand.trace.problem import Problem
-from byhand.trace.run import Part
 from byhand.trace.solution import Solution
 from byhand.trace.topic import Exhibit
 
@@ -52,20 +51,6 @@ def marks_figure(marks: Fraction, style: Style) -> str:
 def marks_text(marks: Fraction, style: Style) -> str:
     """`1 mark`, `4 marks`."""
     return f"{marks_figure(marks, style)} mark{'s' * (marks != 1)}"
-
-
-def printed(shown: str, is_number: bool, style: Style) -> Prose:
-    """A value that the record holds as text."""
-    return (Math(style.latex(typeset(shown))),) if is_number and shown != "undefined" else (shown,)
-
-
-def part_label(part: Part) -> Prose:
-    """A part's name beside its box."""
-    first, *rest = part.title
-    if not isinstance(first, str):
-        return part.title
-    title = (first.removeprefix("the "), *rest)
-    return title if first.removeprefix("the ")[1:2].isupper() else values.capitalised(title)  # as in nDCG
 
 
 def _unabridged(problem: Problem) -> Problem:
@@ -98,10 +83,10 @@ def prompt(posed: Posed, solution: Solution) -> Prompt:
     verb = "Complete the working to find " if record.style == "faded" else "Find "
     task = [(verb, *wanted, "."), *question.conventions(trace)]
     if len({part.marks for part in record.parts}) == 1:
-        boxes = [part_label(part) for part in parts]
+        boxes = [question.part_label(part) for part in parts]
     else:
         shares = [f" [{marks_figure(part.marks, style)}]" for part in record.parts]
-        boxes = [(*part_label(part), share) for part, share in zip(parts, shares, strict=True)]
+        boxes = [(*question.part_label(part), share) for part, share in zip(parts, shares, strict=True)]
     statement = [
         QuestionHeading(f"Question {record.number}", marks_text(record.marks, style)),
         *_story_and_data(trace.problem, style),
@@ -109,7 +94,9 @@ def prompt(posed: Posed, solution: Solution) -> Prompt:
     ]
     if record.options:
         is_number = parts[0].label is None
-        items = tuple((option.letter, printed(option.shown, is_number, style)) for option in record.options)
+        items = tuple(
+            (option.letter, values.printed(option.shown, is_number, style)) for option in record.options
+        )
         return Prompt([*statement, Options(items)], [], [("Your choice",)])
     if posed.cut is None:
         return Prompt(statement, [], boxes)
@@ -146,23 +133,12 @@ def formula_sheet(solutions: Sequence[Solution]) -> list[Block]:
     return [NewPage(), Heading(2, ("Formula sheet",)), *blocks] if blocks else []
 
 
-def rounding(style: Style) -> str:
-    """The instruction on how to round."""
-    places, figures = style.places, max(1, style.places)
-    to = f"{places} decimal place{'s' * (places != 1)}" if places else "the nearest whole number"
-    return (
-        f"Give answers to {to}, rounding a half away from zero. If an answer is smaller than "
-        f"{style.text('0.001')} in size, give {figures} significant figure{'s' * (figures != 1)}. "
-        "Give counts and other whole numbers exactly. Do not round in the middle of your working."
-    )
-
-
 def _instructions(exam: Exam, paper: Paper) -> Bullets:
     choice = " For multiple choice, write one letter." * any(question.options for question in paper.questions)
     items = [
         *exam.instructions,
         f"Show your working in the space given, and write each answer in its box.{choice}",
-        rounding(exam.style),
+        question.rounding(exam.style),
     ]
     return Bullets(tuple((item,) for item in items))
 

@@ -15,10 +15,11 @@ from byhand.documents.blocks import (
     Paragraph,
     Table,
 )
-from byhand.documents.values import separator
+from byhand.documents.question import part_label
+from byhand.documents.values import printed, separator
 from byhand.exams.file import Exam
 from byhand.exams.layout import side_by_side, together
-from byhand.exams.paper import Prompt, marks_figure, masthead, part_label, printed
+from byhand.exams.paper import Prompt, marks_figure, masthead
 from byhand.exams.questions import Posed
 from byhand.exams.record import Paper, Record, csv_bytes, is_number
 from byhand.maths.numerals import Style

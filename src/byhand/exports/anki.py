@@ -14,8 +14,8 @@ import genanki
 
 from byhand.documents import values
 from byhand.documents.blocks import Block, Paragraph
+from byhand.documents.question import part_label
 from byhand.errors import InputError
-from byhand.exams.paper import part_label
 from byhand.exports.markup import Markup, tex
 from byhand.exports.pools import Item, Quiz
 from byhand.files import zipped

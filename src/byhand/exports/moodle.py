@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 
 from msgspec import Struct
 
-from byhand.exams.paper import part_label
+from byhand.documents.question import part_label
 from byhand.exports.markup import Html, Markup, tex
 from byhand.exports.numbers import decimal, hair, points, positional
 from byhand.exports.pools import Item, Quiz, slip_remark

@@ -8,7 +8,9 @@ from msgspec import Struct, structs
 
 from byhand.documents import example, working
 from byhand.documents.blocks import Block, Heading, Options, Paragraph, QuestionHeading
-from byhand.exams.paper import printed, prompt, rounding
+from byhand.documents.question import rounding
+from byhand.documents.values import printed
+from byhand.exams.paper import prompt
 from byhand.exams.questions import Posed
 from byhand.exams.record import Option
 from byhand.exams.sitting import Sitting

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from byhand.documents import question, values, working
+from byhand.documents import values, working
 from byhand.documents.blocks import Block, Cell, Document, Heading, Paragraph, Table
+from byhand.documents.question import asking_for, part_label
 from byhand.errors import excerpt
-from byhand.exams.paper import part_label
 from byhand.exams.record import Record
 from byhand.marking.judging import Outcome, in_working_order
 from byhand.marking.papers import MarkedPaper, MarkedPart, Posed, written
@@ -40,7 +40,8 @@ def feedback(record: Record, script: Script, questions: Sequence[Posed], marked:
         if all(outcome.result == "right" for outcome in outcomes.values()):
             blocks.append(_table(posed, parts))
         else:
-            blocks += (*_statement(posed), _table(posed, parts), *_from_first_fault(posed, outcomes))
+            blocks += asking_for(posed.trace, posed.parts, posed.style)
+            blocks += (_table(posed, parts), *_from_first_fault(posed, outcomes))
     return Document(title, tuple(blocks))
 
 
@@ -50,13 +51,6 @@ def _score(parts: Sequence[MarkedPart], record: Record) -> str:
     return record.style.text(f"{written(earned)} of {written(out_of)}") + (
         " mark" if out_of == 1 else " marks"
     )
-
-
-def _statement(posed: Posed) -> list[Block]:
-    trace, style = posed.trace, posed.style
-    wanted = question.wanted_parts(trace, posed.parts)
-    text = question.question(trace.problem, style, wanted, question.conventions(trace))
-    return [Paragraph(text), *question.given(trace.problem, style)]
 
 
 def _table(posed: Posed, marked: Sequence[MarkedPart]) -> Table:

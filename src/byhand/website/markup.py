@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from msgspec import json
 
 from byhand.documents.blocks import Block, Paragraph
+from byhand.documents.question import rounding
 from byhand.figures.kinds import Figure
 from byhand.maths.latex import mathml
 from byhand.prose import Prose
@@ -66,7 +67,11 @@ def _as_json(value: object) -> Markup:
 
 DIALECT = Dialect(
     "site",
-    {"python_lines": lambda code: map(_coloured, code_lines(code)), "as_json": _as_json},
+    {
+        "python_lines": lambda code: map(_coloured, code_lines(code)),
+        "as_json": _as_json,
+        "rounding": rounding,
+    },
     separator=Markup("\n"),
     autoescape=True,
 )

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct, json
 
-from byhand.documents import example, question, values, working
+from byhand.documents import example, values, working
 from byhand.documents.blocks import Block, Bullets, Equation, Paragraph
-from byhand.exams.paper import part_label
+from byhand.documents.question import asking_for, part_label
 from byhand.inputs.values import identity
 from byhand.maths.expression import named_leaves
 from byhand.maths.numbers import as_float, is_whole
@@ -115,13 +115,10 @@ def _box(rule: grading.Rule, solution: Solution, write: Write) -> Box:
 
 def _exercise(trace: Trace, style: Style, write: Write) -> Exercise:
     solution, parts = checked(trace, style), trace.asked()
-    text = question.question(
-        trace.problem, style, question.wanted_parts(trace, parts), question.conventions(trace)
-    )
     boxes = [_box(rule, solution, write) for rule in grading.rules(trace, parts, style.places, slips=True)]
     worked = [*working.numbered(working.stages(solution, as_text=False), 3), example.closing(solution)]
     has_decimals = any(part.label is None and not is_whole(part.value) for part in parts)
-    asked = [Paragraph(text), *question.given(trace.problem, style)]
+    asked = asking_for(trace, parts, style)
     return Exercise(str(write(asked)), boxes, has_decimals, str(write(worked)))
 
 
