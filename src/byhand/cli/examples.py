@@ -25,12 +25,11 @@ _writing = options.together(
     options.output,
     options.seed,
     options.difficulty,
-    options.style,
+    options.numbers,
     options.all_steps,
     options.topics,
     options.templates,
 )
-_format = click.option("--format", metavar="FORMAT", help=options.FORMAT_HELP)
 
 
 def _keywords(inputs: tuple[str, ...]) -> dict[str, Any]:
@@ -50,7 +49,7 @@ def _keywords(inputs: tuple[str, ...]) -> dict[str, Any]:
     metavar="PART=VALUE",
     help="Say if your answer is right, and why not.",
 )
-@_format
+@options.any_format
 @_writing
 def solve(
     topic: str,
@@ -85,7 +84,7 @@ def solve(
 @click.option("--examples", type=int, metavar="N", help="How many examples in all. By default yours, or 3.")
 @click.option("--subject", help="The subject, under the title.")
 @click.option("--exam", help="A label for the exam that the page prepares for.")
-@_format
+@options.any_format
 @_writing
 def page(
     topic: str,

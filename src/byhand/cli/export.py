@@ -16,23 +16,16 @@ _NEXT = {
 
 
 @click.command()
-@click.argument(
-    "words", nargs=-1, metavar="EXAM.toml | TOPIC... [NAME=VALUE]...", shell_complete=options.complete_topic
-)
+@options.questions
 @click.option("--to", metavar="moodle|canvas|anki", help="By default, from -o: .xml, .zip or .apkg.")
 @click.option("-o", "--output", type=options.PATH, metavar="FILE", required=True, help="Write to this file.")
 @click.option("--variants", type=int, metavar="N", help="Versions of each question: the exam's, or 20.")
-@click.option("--count", type=int, metavar="N", help="How many questions on each topic (1).")
-@click.option("--style", metavar="written|multiple-choice|faded", help="By default, written.")
-@options.difficulty
 @click.option("--title", help="The name of the category, quiz or deck.")
 @click.option(
     "--seed", type=int, help="The same seed gives the same problems. By default fresh, or 0 for Anki."
 )
-@options.style
-@options.topics
-@options.templates
-@options.encoding
+@options.numbers
+@options.own_files
 def export(words: tuple[str, ...], output: Path, **settings: Any) -> None:
     """Write question pools for Moodle or Canvas, or an Anki deck. NAME=VALUE fixes an input.
 

@@ -23,7 +23,7 @@ LONGEST_NOTICE = 400
     help="Of feedback and report: html, pdf, docx, md, tex or text.",
 )
 @click.option("--feedback/--no-feedback", default=True, help="Whether each student gets a page of feedback.")
-@options.together(options.encoding, options.topics, options.templates)
+@options.own_files
 def mark(folder: Path, answers: Path, **settings: Any) -> None:
     """Mark a table of answers to the papers in DIR, with follow-through.
 

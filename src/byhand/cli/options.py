@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
-FORMAT_HELP = "text, md, tex, json, html, pdf or docx. By default, the extension of -o, else text."
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -58,7 +57,21 @@ all_steps = click.option(
     "--all-steps", is_flag=True, help="Write out every step, even where a table shows it."
 )
 output = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file.")
-style = together(
+any_format = click.option(
+    "--format",
+    metavar="FORMAT",
+    help="text, md, tex, json, html, pdf or docx. By default, the extension of -o, else text.",
+)
+own_files = together(topics, templates, encoding)
+questions = together(
+    click.argument(
+        "words", nargs=-1, metavar="EXAM.toml | TOPIC... [NAME=VALUE]...", shell_complete=complete_topic
+    ),
+    click.option("--count", type=int, metavar="N", help="How many questions on each topic (1)."),
+    click.option("--style", metavar="written|multiple-choice|faded", help="By default, written."),
+    difficulty,
+)
+numbers = together(
     click.option("--places", type=int, default=4, metavar="N", help="Decimal places in answers (4)."),
     click.option("--step-places", type=int, metavar="N", help="Decimal places in the working (6)."),
     click.option("--fractions", is_flag=True, help="Also show exact values."),

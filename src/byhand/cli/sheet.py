@@ -10,16 +10,11 @@ from byhand.cli import options
 
 
 @click.command()
-@click.argument(
-    "words", nargs=-1, metavar="EXAM.toml | TOPIC... [NAME=VALUE]...", shell_complete=options.complete_topic
-)
+@options.questions
 @click.option(
     "-o", "--output", type=options.PATH, metavar="DIR", help="By default the exam file's name, or practice."
 )
 @click.option("--format", metavar="FORMAT", help="pdf (the default), tex, md, html, docx or text.")
-@click.option("--count", type=int, metavar="N", help="How many questions on each topic (1).")
-@click.option("--style", metavar="written|multiple-choice|faded", help="By default, written.")
-@options.difficulty
 @click.option("--variants", type=int, metavar="N", help="How many different papers (1).")
 @click.option("--roster", type=options.PATH, metavar="TABLE", help="A paper for each id and name in a table.")
 @click.option("--title", help="The title on each paper.")
@@ -30,10 +25,8 @@ from byhand.cli import options
 @click.option("--force", is_flag=True, help="Let a changed exam file replace questions and their key.")
 @click.option("--jobs", type=int, metavar="N", help="How many processes set the pages (1).")
 @options.seed
-@options.style
-@options.topics
-@options.templates
-@options.encoding
+@options.numbers
+@options.own_files
 def sheet(
     words: tuple[str, ...], output: Path | None, answers: bool, solutions: bool, **settings: Any
 ) -> None:

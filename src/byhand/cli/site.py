@@ -16,10 +16,8 @@ from byhand.cli import options
     "--base-url", metavar="URL", help="Where it will be published, for canonical links and a sitemap."
 )
 @click.option("--seed", type=int, help="Another seed gives other problems. By default the course's, else 1.")
-@options.style
-@options.topics
-@options.templates
-@options.encoding
+@options.numbers
+@options.own_files
 def site(course: Path | None, **settings: Any) -> None:
     """Build a study site, to read, step through and practise on. With no course file, it has every topic.
 

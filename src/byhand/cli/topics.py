@@ -36,7 +36,7 @@ def list_topics(format: str, topics: tuple[Path, ...]) -> None:
 
 @click.command()
 @options.topic
-@click.option("--format", metavar="FORMAT", help=options.FORMAT_HELP)
+@options.any_format
 @options.output
 @options.topics
 def show(topic: str, format: str | None, output: Path | None, topics: tuple[Path, ...]) -> None:
