@@ -81,30 +81,13 @@ def _rounding_remark(part: Part, solution: Solution) -> Prose:
     if is_tie(value, style.places):
         exact = Math(style.latex(exact_numeral(value).latex))
         python = prose("Python's `round` works on the nearest binary float and sends ties to the even digit")
-        return (
-            *(
-                *name,
-                " is exactly ",
-                exact,
-                ", a rounding tie. We round half away from zero, to ",
-                answer,
-                ". ",
-            ),
-            *(*python, ", so a listing can differ in the last place."),
-        )
-    in_working = rounded(value, style.step_places)
-    if style.step_places > style.places and rounded(from_decimal(in_working), style.places) != rounded(
-        value, style.places
-    ):
+        tie = (" is exactly ", exact, ", a rounding tie. We round half away from zero, to ", answer, ". ")
+        return (*name, *tie, *python, ", so a listing can differ in the last place.")
+    rounded_twice = rounded(from_decimal(rounded(value, style.step_places)), style.places)
+    if style.step_places > style.places and rounded_twice != rounded(value, style.places):
         closer = Math(style.latex(typeset(rounded(value, style.step_places + 4))))
-        return (
-            *name,
-            " is ",
-            answer,
-            " because it is rounded once, from ",
-            closer,
-            ", and not from the rounded line.",
-        )
+        reason = (" because it is rounded once, from ", closer, ", and not from the rounded line.")
+        return (*name, " is ", answer, *reason)
     return ()
 
 

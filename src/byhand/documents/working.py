@@ -8,7 +8,7 @@ from msgspec import Struct
 from byhand.documents import values
 from byhand.documents.blocks import Block, Equation, Heading, Paragraph, Picture
 from byhand.documents.question import TALLEST_MATRIX, WIDEST_MATRIX
-from byhand.prose import Math, joined, listed
+from byhand.prose import Math, listed
 from byhand.trace.lines import Line
 from byhand.trace.solution import Solution
 from byhand.trace.steps import Array, Drawing, Entry, Grid, Remark, Section, Shown, Step
@@ -88,8 +88,7 @@ def _aside(entry: Remark | Grid | Array | Drawing, solution: Solution) -> Block:
         cells = tuple(tuple(map(values.key_of, row)) for row in entry.rows)
         return Equation(f"{entry.symbol}={values.matrix(entry.rows, style)}", cells=cells)
     if len(entry.rows) == 1:
-        items = joined((values.shown(item, style) for item in entry.rows[0]), values.separator(style))
-        return Paragraph((Math(entry.symbol), " = (", *items, ")"))
+        return Paragraph((Math(entry.symbol), " = (", *values.shown(list(entry.rows[0]), style), ")"))
     rows = [[number, *row] for number, row in enumerate(entry.rows, 1)]
     return values.table((Math(entry.symbol),), ["Row", *range(1, width + 1)], rows, style)
 

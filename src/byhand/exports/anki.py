@@ -21,7 +21,7 @@ from byhand.exports.pools import Item, Quiz
 from byhand.files import zipped
 from byhand.inputs.text import read_text
 from byhand.prose import joined
-from byhand.writers.templating import built_in, overrides
+from byhand.writers.templating import in_use
 
 _NOTE_TYPE = 1_704_412_903  # any fixed number; a new one would part the cards from their history
 _FIELDS = ("Question", "Answer", "Solution", "Name")
@@ -30,7 +30,7 @@ _COMMAND = re.compile(r"\[(?=sound:|anki:|type:|latex\]|\$)", re.IGNORECASE)
 
 
 def _note_type(templates: Path | None) -> genanki.Model:
-    paths = built_in() | {name: path for name, path, _ in overrides(templates)}
+    paths = in_use(templates)
     front, back, style = (
         read_text(paths[f"anki/{name}"]) for name in ("front.html", "back.html", "style.css")
     )

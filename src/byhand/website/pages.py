@@ -24,7 +24,7 @@ from byhand.website.markup import DIALECT, writer
 from byhand.website.problems import share_out
 from byhand.website.stepping import stepped
 from byhand.writers.pictures import SideFiles
-from byhand.writers.templating import built_in, overrides
+from byhand.writers.templating import in_use
 
 File = tuple[str, bytes]
 
@@ -83,7 +83,7 @@ class Site:
         return path, text.encode()
 
     def _assets(self) -> Iterator[File]:
-        paths = built_in() | {name: path for name, path, _ in overrides(self.templates)}
+        paths = in_use(self.templates)
         yield "assets/style.css", b"\n".join(paths[name].read_bytes() for name in _STYLES)
         for name, path in paths.items():
             if name.startswith(("site/", "html/fonts/")) and path.suffix != ".j2" and name not in _STYLES:

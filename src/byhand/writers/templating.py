@@ -52,6 +52,11 @@ def overrides(folder: Path | None) -> Overrides:
     return tuple((name, path, path.stat().st_mtime_ns) for name, path in found)
 
 
+def in_use(folder: Path | None) -> dict[str, Path]:
+    """Every template by name: the user's where there is one, else the built-in one."""
+    return built_in() | {name: path for name, path, _ in overrides(folder)}
+
+
 @cache
 def macro_name(class_name: str) -> str:
     """`answer_box` for `AnswerBox`."""
