@@ -3,10 +3,13 @@
 import html
 import re
 import unicodedata
-from decimal import ROUND_HALF_UP, Context
+from decimal import Decimal
 from functools import lru_cache
 
+from byhand.maths.numbers import from_decimal, significant
+
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Figures have a narrower font than pages, and their text must never overlap, so they have their own widths.
 _EMS = (
     dict.fromkeys(" .,:;!'|()[]/-fijlrtI", 0.32)
     | dict.fromkeys("mMW%@&…→", 0.92)
@@ -66,8 +69,8 @@ def number(value: float, digits: int = 3) -> str:
     """A value in few characters: to `digits` significant figures, but never rounded above its units."""
     if 1 <= abs(value) < 1e9:
         digits = max(digits, len(str(int(abs(value)))))
-    rounded = Context(digits, ROUND_HALF_UP).create_decimal(str(value or 0))
-    if value % 1 == 0 or abs(value) >= 1e9:
+    rounded = Decimal(significant(from_decimal(str(value)), digits) if value else 0)
+    if rounded == Decimal(str(value)) or abs(value) >= 1e9:
         rounded = rounded.normalize()
     plain = value == 0 or 1e-3 <= abs(value) < 1e9
     return format(rounded, "f" if plain else "e").replace("e+", "e").replace("-", "−")

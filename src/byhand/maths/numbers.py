@@ -87,6 +87,11 @@ def rounded(value: Value, places: int) -> str:
     return sign + _pointed(digits, places) if digits else _pointed(0, places)
 
 
+def significant(value: Value, figures: int) -> str:
+    """An exact value other than 0, of any size, to so many significant figures: `-1.25e1`."""
+    return ("-" if value < 0 else "") + _scientific(abs(value.numerator), value.denominator, figures)
+
+
 def _digits(top: Value, bottom: Value, places: int) -> Value:
     if places < 0:
         return _digits(top, bottom * _ten_to(-places), 0)
