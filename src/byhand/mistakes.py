@@ -18,8 +18,8 @@ from byhand.inputs.kinds import Input
 from byhand.maths.expression import Expr
 from byhand.maths.latex import mathml
 from byhand.prose import Span, prose
+from byhand.trace.answers import flattened
 from byhand.trace.chance import Draw, Unsuitable
-from byhand.trace.run import flattened
 from byhand.trace.steps import Array, Choice, Drawing, Grid, Remark, Step
 from byhand.trace.topic import Answers, Convention, Givens, Library, Only, Topic
 from byhand.trace.work import Work

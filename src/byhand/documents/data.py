@@ -1,21 +1,22 @@
 """A solution as plain data, for JSON. docs/python.md describes it."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from byhand.documents.example import full_question
-from byhand.maths.expression import Expr, Quantity, named_leaves
+from byhand.maths.expression import Quantity, named_leaves
 from byhand.maths.numbers import Value, as_float, is_exact, is_whole
 from byhand.prose import text_of
+from byhand.trace.answers import mapped
 from byhand.trace.library import run_library
 from byhand.trace.lines import Line
 from byhand.trace.listing import replay
 from byhand.trace.solution import Solution, shown
-from byhand.trace.steps import Choice, Step
+from byhand.trace.steps import label_of
 
 SCHEMA = 1
 encode = msgspec.json.Encoder(decimal_format="number").encode
@@ -50,8 +51,8 @@ def _exact(value: Value | None) -> str | None:
 
 
 def _value(quantity: Quantity) -> Any:
-    if isinstance(quantity, Step) and quantity.label is not None:
-        return quantity.label
+    if (label := label_of(quantity)) is not None:
+        return label
     if quantity.value is None:
         return None
     if is_whole(quantity.value) and abs(quantity.value) < 2**63:
@@ -60,27 +61,19 @@ def _value(quantity: Quantity) -> Any:
     return number if math.isfinite(number) else None
 
 
-def _mapped(answer: Any, view: Callable[[Quantity], Any]) -> Any:
-    if isinstance(answer, Choice):
-        return view(answer.step)
-    if isinstance(answer, Expr):
-        return view(answer.leaves[0])
-    if isinstance(answer, dict):
-        return {str(name): _mapped(item, view) for name, item in answer.items()}
-    return [_mapped(item, view) for item in answer]
+def _exact_answer(quantity: Quantity) -> str | None:
+    return _exact(quantity.value) if label_of(quantity) is None else None
+
+
+def _with_text_keys(items: list[Any] | dict[Any, Any]) -> Any:
+    return {str(name): item for name, item in items.items()} if isinstance(items, dict) else items
 
 
 def answers(solution: Solution) -> dict[str, Answer]:
     """The answers by name."""
-    places = solution.style.places
+    views = (_value, _exact_answer, partial(shown, places=solution.style.places))
     return {
-        name: Answer(
-            _mapped(answer, _value),
-            _mapped(
-                answer, lambda q: None if isinstance(q, Step) and q.label is not None else _exact(q.value)
-            ),
-            _mapped(answer, lambda q: shown(q, places)),
-        )
+        name: Answer(*[mapped(answer, view, _with_text_keys) for view in views])
         for name, answer in solution.trace.answers.items()
     }
 

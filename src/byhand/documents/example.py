@@ -1,17 +1,18 @@
 """One worked example: question, Given, To find, formulas, Solution and the closing line."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from byhand.documents import question, values, working
 from byhand.documents.blocks import Block, Equation, Heading, Label, Paragraph
-from byhand.maths.expression import Expr
+from byhand.maths.expression import Quantity
 from byhand.maths.numbers import is_exact
 from byhand.maths.numerals import Style, fraction_numeral
 from byhand.prose import Math, Prose, joined, prose
+from byhand.trace.answers import mapped
 from byhand.trace.solution import Solution
-from byhand.trace.steps import Choice
+from byhand.trace.steps import label_of
 from byhand.trace.topic import Topic
 
 _FORMULA_HEADING = Heading(3, ("Formula and why it applies",))
@@ -47,27 +48,26 @@ def _to_find(topic: Topic, answers: tuple[str, ...]) -> tuple[Prose, tuple[Block
     return wanted, (Label("To find"), Paragraph((*values.capitalised(wanted), ".")))
 
 
-def _answer(answer: Any, style: Style) -> Prose:
-    if isinstance(answer, Choice):
-        return (values.result(answer.step, style),)
-    if isinstance(answer, Expr):
-        quantity = answer.leaves[0]
-        span, value = values.result(quantity, style), quantity.value
-        if style.fractions and value is not None and is_exact(value) and 1 < value.denominator < 10**15:
-            return (span, " (", Math(fraction_numeral(value).latex), ")")
-        return (span,)
-    if isinstance(answer, dict):
-        items = [(f"{name}: ", *_answer(item, style)) for name, item in answer.items()]
-    else:
-        items = [_answer(item, style) for item in answer]
+def _single(style: Style, quantity: Quantity) -> Prose:
+    span, value = values.result(quantity, style), quantity.value
+    wants_fraction = style.fractions and label_of(quantity) is None and value is not None
+    if wants_fraction and is_exact(value) and 1 < value.denominator < 10**15:
+        return (span, " (", Math(fraction_numeral(value).latex), ")")
+    return (span,)
+
+
+def _several(style: Style, items: list[Prose] | dict[Any, Prose]) -> Prose:
+    if isinstance(items, dict):
+        items = [(f"{name}: ", *item) for name, item in items.items()]
     return ("(", *joined(items, values.separator(style)), ")")
 
 
 def closing(solution: Solution) -> Paragraph:
     """All the answers in one line."""
     wording, style = solution.topic.answers, solution.style
+    single, several = partial(_single, style), partial(_several, style)
     items = [
-        (*prose(wording[name].removeprefix("the ")), " ", *_answer(answer, style))
+        (*prose(wording[name].removeprefix("the ")), " ", *mapped(answer, single, several))
         for name, answer in solution.trace.answers.items()
     ]
     return Paragraph((*values.capitalised(joined(items, "; ")), "."))

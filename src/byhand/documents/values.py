@@ -10,7 +10,7 @@ from byhand.maths.numbers import is_exact, rounded
 from byhand.maths.numerals import Style, exact_numeral, rounded_numeral, typeset
 from byhand.prose import Math, Prose, Span, joined, prose
 from byhand.trace.run import Part
-from byhand.trace.steps import Choice, Shown, Step
+from byhand.trace.steps import Choice, Shown, label_of
 
 _SPANS = get_args(Span)
 
@@ -84,8 +84,8 @@ def matrix(rows: Sequence[Sequence[Shown]], style: Style, places: int | None = N
 
 def result(quantity: Quantity, style: Style) -> Span:
     """An answer, at the places that answers are given to."""
-    if isinstance(quantity, Step) and quantity.label is not None:
-        return str(quantity.label)
+    if (label := label_of(quantity)) is not None:
+        return str(label)
     if quantity.value is None:
         return "undefined"
     return Math(style.latex(typeset(rounded(quantity.value, style.places))), quantity.key)

@@ -10,24 +10,30 @@ from types import FrameType
 from typing import Any
 
 from byhand.inputs.kinds import Data
-from byhand.maths.expression import Expr, Quantity, named_leaves
+from byhand.maths.expression import Quantity, named_leaves
 from byhand.maths.numbers import SMALL, is_whole
 from byhand.maths.numerals import exact_numeral
 from byhand.maths.printing import python
+from byhand.trace.answers import flattened, mapped
 from byhand.trace.events import Event, Replay
-from byhand.trace.run import flattened
 from byhand.trace.solution import Solution
-from byhand.trace.steps import Choice, Given, Step
+from byhand.trace.steps import Given, Step, label_of
 
 _RESERVED = {*keyword.kwlist, "math", "abs", "float", "max", "min", "print", "round", "sum", "stdout"}
+
+
+def _collection(sources: list[str] | dict[Any, str]) -> str:
+    if isinstance(sources, dict):
+        return "{" + ", ".join(f"{name!r}: {source}" for name, source in sources.items()) + "}"
+    return f"[{', '.join(sources)}]"
 
 
 def python_literal(data: Data) -> str:
     """An input as Python source. Users' text passes through `repr`, so it can only ever be a string."""
     if isinstance(data, list):
-        return f"[{', '.join(map(python_literal, data))}]"
+        return _collection([python_literal(item) for item in data])
     if isinstance(data, dict):
-        return "{" + ", ".join(f"{name!r}: {python_literal(item)}" for name, item in data.items()) + "}"
+        return _collection({name: python_literal(item) for name, item in data.items()})
     if data is None or isinstance(data, str | bool):
         return repr(data)
     return exact_numeral(data).text.replace("/", " / ")
@@ -123,21 +129,13 @@ class _Program:
         return f"{step.expr.shape[0]}({pairs})[1]"
 
     def result(self, answer: Any, places: int | None) -> str:
-        if isinstance(answer, Choice):
-            return self._name(answer.step)
-        if isinstance(answer, Expr):
-            quantity = answer.leaves[0]
+        def single(quantity: Quantity) -> str:
             variable = self._name(quantity)
-            if places is None or is_whole(quantity.value):
+            if places is None or label_of(quantity) is not None or is_whole(quantity.value):
                 return variable
             return rounding(variable, places, small=is_small(quantity))
-        if isinstance(answer, dict):
-            return (
-                "{"
-                + ", ".join(f"{name!r}: {self.result(item, places)}" for name, item in answer.items())
-                + "}"
-            )
-        return f"[{', '.join(self.result(item, places) for item in answer)}]"
+
+        return mapped(answer, single, _collection)
 
 
 def unrounded_answers(solution: Solution) -> Any:

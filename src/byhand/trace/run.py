@@ -1,6 +1,6 @@
 """Running a topic's solver on a problem."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -13,8 +13,9 @@ from byhand.maths.expression import Expr, Quantity
 from byhand.maths.numbers import Value
 from byhand.maths.printing import sub
 from byhand.prose import Math, Prose, prose
+from byhand.trace.answers import flattened
 from byhand.trace.problem import Problem
-from byhand.trace.steps import Choice, Given, Step
+from byhand.trace.steps import Given, label_of
 from byhand.trace.topic import Answers
 from byhand.trace.work import Work
 
@@ -30,7 +31,7 @@ class Part(Struct, frozen=True):
     @property
     def label(self) -> Label | None:
         """The answer, if it is a label."""
-        return self.quantity.label if isinstance(self.quantity, Step) else None
+        return label_of(self.quantity)
 
     @property
     def value(self) -> Value | None:
@@ -83,19 +84,6 @@ class Trace(Struct, frozen=True, eq=False):
 
 def _loosely(name: str) -> str:
     return name.casefold().replace(" ", "")
-
-
-def flattened(result: Any, place: tuple[Label, ...] = ()) -> Iterator[tuple[tuple[Label, ...], Quantity]]:
-    """The recorded steps in an answer, each with its place. Positions count from 1."""
-    if isinstance(result, Choice):
-        yield place, result.step
-    elif isinstance(result, Expr):
-        if result.shape is not None:
-            raise TypeError("An answer must be the result of a step. Record it with work.step first.")
-        yield place, result.leaves[0]
-    else:
-        for index, item in result.items() if isinstance(result, dict) else enumerate(result, 1):
-            yield from flattened(item, (*place, index))
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from byhand.maths.numerals import Style
 from byhand.trace.lines import Line, checked_lines
 from byhand.trace.problem import Problem
 from byhand.trace.run import Trace
-from byhand.trace.steps import Step
+from byhand.trace.steps import label_of
 from byhand.trace.topic import Topic
 
 
@@ -37,6 +37,6 @@ def checked(trace: Trace, style: Style) -> Solution:
 
 def shown(quantity: Quantity, places: int) -> str:
     """An answer as a key holds it: a plain or scientific decimal, a label, or `undefined`."""
-    if isinstance(quantity, Step) and quantity.label is not None:
-        return str(quantity.label)
+    if (label := label_of(quantity)) is not None:
+        return str(label)
     return "undefined" if quantity.value is None else rounded(quantity.value, places)

@@ -40,6 +40,11 @@ class Step(Quantity):
         return self.key.partition("[")[0]
 
 
+def label_of(quantity: Quantity) -> Label | None:
+    """The label that a step arrived at. A number has none."""
+    return quantity.label if isinstance(quantity, Step) else None
+
+
 class Choice(Struct, frozen=True):
     """A label that the working arrived at."""
 
