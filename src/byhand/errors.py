@@ -1,6 +1,7 @@
 """The errors that byhand raises on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class ByhandError(Exception):
@@ -37,3 +38,12 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     else:
         mend = f"Choose from: {', '.join(list(by_folded.values())[:60])}."
     return InputError(f"Unknown {what} {excerpt(name)}. {mend}")
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Put the place of a user's mistake before its message."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

@@ -7,9 +7,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 
-from msgspec import Meta, Struct, ValidationError, convert, field, structs
+from msgspec import Meta, Struct, field, structs
 
-from byhand.errors import InputError, excerpt, unknown
+from byhand.errors import InputError, excerpt, unknown, within
+from byhand.inputs.fields import Line, as_struct, by_field, field_key
 from byhand.inputs.structured import read_structured
 from byhand.maths.numerals import MOST_PLACES, Style, make_style
 from byhand.trace.chance import DIFFICULTIES, Difficulty
@@ -23,7 +24,6 @@ MOST_MARKS = 1000  # for one question or part
 QuestionStyle: TypeAlias = Literal["written", "multiple-choice", "faded"]
 Back: TypeAlias = Literal["nothing", "answers", "solutions"]
 PaperSize: TypeAlias = Literal["a4", "letter"]
-_Line: TypeAlias = Annotated[str, Meta(max_length=200)]
 _Places: TypeAlias = Annotated[int, Meta(ge=0, le=MOST_PLACES)]
 T = TypeVar("T", bound=Struct)
 
@@ -53,7 +53,7 @@ class Question(Struct, frozen=True, kw_only=True):
     `marks` is for each of them: a number to split evenly over its parts, a table by part, or one a part.
     """
 
-    topic: _Line
+    topic: Line
     count: Annotated[int, Meta(ge=1, le=MOST_QUESTIONS)] = 1
     marks: Decimal | dict[str, Decimal] | None = None
     difficulty: Difficulty = "medium"
@@ -66,10 +66,10 @@ class Question(Struct, frozen=True, kw_only=True):
 class Exam(Struct, frozen=True, kw_only=True):
     """An exam or a practice sheet. `roster` is a path that can be opened from the current folder."""
 
-    title: _Line = "Exam"
-    course: _Line = ""
-    date: _Line = ""
-    time: _Line = ""
+    title: Line = "Exam"
+    course: Line = ""
+    date: Line = ""
+    time: Line = ""
     instructions: Annotated[tuple[Annotated[str, Meta(max_length=2000)], ...], Meta(max_length=30)] = ()
     variants: Annotated[int, Meta(ge=1, le=MOST_PAPERS)] | None = None
     roster: str | None = None
@@ -106,10 +106,8 @@ def exam_path(names: Sequence[object], for_topics: Mapping[str, object]) -> Path
 def read_exam(path: str | Path, encoding: str | None = None) -> Exam:
     """The exam in a TOML or JSON file."""
     values = read_structured(path, encoding)
-    try:
+    with within(str(path)):
         exam = _exam(values)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     if exam.roster is None:
         return exam
     return structs.replace(exam, roster=str(Path(path).parent / exam.roster.replace("\\", "/")))
@@ -150,15 +148,13 @@ def _exam(values: Mapping[str, object]) -> Exam:
         raise InputError('Each question starts with a line [[question]], and then topic = "...".')
     questions = []
     for number, table in enumerate(tables, 1):
-        try:
+        with within(f"[[question]] {number}"):
             questions.append(_question(table))
-        except InputError as error:
-            raise InputError(f"[[question]] {number}: {error}") from None
     return _sound(structs.replace(_struct(Exam, named), questions=tuple(questions)))
 
 
 def _question(table: Mapping[str, object]) -> Question:
-    if misplaced := {_key(name) for name in table} & set(Exam.__struct_fields__):
+    if misplaced := {field_key(name) for name in table} & set(Exam.__struct_fields__):
         raise InputError(f"{min(misplaced)} is for the whole exam. Move it above the first [[question]].")
     named = by_field(Question, table)
     if "topic" not in named:
@@ -194,27 +190,10 @@ def _sound(exam: Exam) -> Exam:
     return exam
 
 
-def _key(typed: str) -> str:
-    return re.sub(r"[-\s]+", "_", typed.strip().casefold())
-
-
-def by_field(kind: type[Struct], values: Mapping[str, object]) -> dict[str, Any]:
-    """The values under the names that `kind` has for them."""
-    named: dict[str, Any] = {}
-    for typed, value in values.items():
-        name = _key(typed)
-        if name not in kind.__struct_encode_fields__:
-            raise unknown("key", typed, kind.__struct_encode_fields__)
-        if name in named:
-            raise InputError(f"{name} is given twice.")
-        named[name] = value
-    return named
-
-
 def _usual_form(name: str, value: object) -> object:
     """A value as the schema has it, where people have another way to write it."""
     if name in _CHOICES:
-        choice = _key(str(value)).replace("_", "-")
+        choice = field_key(str(value)).replace("_", "-")
         if choice not in _CHOICES[name]:
             raise unknown(name.replace("_", " "), value, _CHOICES[name])
         return choice
@@ -231,10 +210,4 @@ def _usual_form(name: str, value: object) -> object:
 
 
 def _struct(kind: type[T], values: Mapping[str, object]) -> T:
-    usual = {name: _usual_form(name, value) for name, value in values.items()}
-    try:
-        return convert(usual, kind)
-    except ValidationError as error:
-        name = re.findall(r"at `\$\.(\w+)", str(error))[-1]
-        expected = _EXPECTED.get(name, "a text in quotes, of at most 200 characters")
-        raise InputError(f"{name} must be {expected}, not {excerpt(values[name])}.") from None
+    return as_struct(kind, values, _EXPECTED, _usual_form)

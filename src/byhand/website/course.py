@@ -1,18 +1,17 @@
 """The course file. It is data: topics are only named in it, and nothing in it is run."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 from urllib.parse import urlsplit
 
-from msgspec import Meta, Struct, ValidationError, convert
+from msgspec import Meta, Struct
 
 from byhand.catalogue import Catalogue
 from byhand.documents.page import subject_of
-from byhand.errors import InputError, excerpt, unknown
-from byhand.exams.file import by_field
+from byhand.errors import InputError, excerpt, unknown, within
 from byhand.files import safe_name
+from byhand.inputs.fields import Line, as_struct, by_field
 from byhand.inputs.structured import read_structured
 from byhand.trace.problem import input_name, pose, read_inputs
 from byhand.trace.run import Trace, run
@@ -21,7 +20,6 @@ from byhand.trace.topic import Topic
 MOST_EXAMPLES = 20  # for one topic
 OWN_PAGES = ("index", "formulas")
 
-_Line = Annotated[str, Meta(max_length=200)]
 T = TypeVar("T", bound=Struct)
 
 _EXPECTED = {
@@ -35,17 +33,17 @@ _EXPECTED = {
 
 
 class _File(Struct):
-    title: _Line = "Worked by hand"
-    subject: _Line = ""
-    exam: _Line = ""
-    base_url: _Line = ""
+    title: Line = "Worked by hand"
+    subject: Line = ""
+    exam: Line = ""
+    base_url: Line = ""
     seed: int = 1
     section: list[dict[str, Any]] = []
     topic: dict[str, dict[str, Any]] = {}
 
 
 class _SectionTable(Struct):
-    title: _Line = ""
+    title: Line = ""
     topics: list[str] = []
 
 
@@ -93,7 +91,7 @@ def read_course(path: str | Path | None, catalogue: Catalogue, encoding: str | N
     if path is None:
         return _course({}, catalogue)
     values = read_structured(path, encoding)
-    with _within(str(path)):
+    with within(str(path)):
         return _course(values, catalogue)
 
 
@@ -109,25 +107,10 @@ def base_address(typed: str) -> str:
     return address.rstrip("/") + "/"
 
 
-@contextmanager
-def _within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
-
-
 def _table(kind: type[T], values: Mapping[str, object]) -> T:
     if kind is not _File and (misplaced := values.keys() & {"subject", "exam", "base_url", "seed"}):
         raise InputError(f"{min(misplaced)} is for the whole course. Move it to the top of the file.")
-    named = by_field(kind, values)
-    for name, value in named.items():
-        try:
-            convert({name: value}, kind)
-        except ValidationError:
-            expected = _EXPECTED.get(name, "a text in quotes, of at most 200 characters")
-            raise InputError(f"{name} must be {expected}, not {excerpt(value)}.") from None
-    return convert(named, kind)
+    return as_struct(kind, by_field(kind, values), _EXPECTED)
 
 
 def _course(values: Mapping[str, object], catalogue: Catalogue) -> Course:
@@ -136,7 +119,7 @@ def _course(values: Mapping[str, object], catalogue: Catalogue) -> Course:
     chapters = {topic.id: Chapter(topic, section, {}, []) for topic, section in placed.items()}
     seen = set()
     for name, table in file.topic.items():
-        with _within(f"[topic.{name}]"):
+        with within(f"[topic.{name}]"):
             topic = catalogue.get(name)
             if topic.id not in chapters:
                 raise InputError("It is in no section. Add it to the topics of one.")
@@ -166,7 +149,7 @@ def _placed(tables: list[dict[str, Any]], catalogue: Catalogue) -> dict[Topic, s
         return {topic: subject_of(topic.area) for topic in _reading_order(catalogue.all())}
     placed: dict[Topic, str] = {}
     for number, table in enumerate(tables, 1):
-        with _within(f"[[section]] {number}"):
+        with within(f"[[section]] {number}"):
             section = _table(_SectionTable, table)
             if not (section.title.strip() and section.topics):
                 raise InputError('It needs a title and topics, as in title = "Week 1" and topics = ["knn"].')
@@ -188,7 +171,7 @@ def _chapter(topic: Topic, section: str, table: _TopicTable) -> Chapter:
     read_inputs(topic, conventions)
     examples = []
     for number, inputs in enumerate(table.examples, 1):
-        with _within(f"example {number}"):
+        with within(f"example {number}"):
             own = {input_name(topic, name) for name in inputs}
             shared = {name: option for name, option in conventions.items() if name not in own}
             examples.append(run(pose(topic, shared | inputs)))
