@@ -12,9 +12,9 @@ from scipy.stats import chisquare
 import byhand
 from byhand.catalogue import Catalogue
 from byhand.documents.blocks import Equation, Picture
+from byhand.exams.cells import safe_cell
 from byhand.exams.file import changed, exam_of_topics
 from byhand.exams.paper import prompt
-from byhand.exams.record import safe_cell
 from byhand.exams.roster import Student
 from byhand.exams.sitting import Sitting
 from byhand.inputs.values import read_number

@@ -10,7 +10,8 @@ from byhand import writers
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.documents.blocks import Document
 from byhand.errors import InputError
-from byhand.exams.record import RECORD, Record, csv_bytes, read_record
+from byhand.exams.cells import csv_bytes
+from byhand.exams.record import RECORD, Record, read_record
 from byhand.files import edited, safe_name, write_folder
 from byhand.marking import feedback as pages
 from byhand.marking.papers import MarkedPaper, Posed, mark_script

@@ -1,9 +1,6 @@
-"""The record of what was printed, `teacher/exam.json`, and the shape of the tables that go with it."""
+"""The record of what was printed, `teacher/exam.json`."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
@@ -20,8 +17,6 @@ from byhand.trace.topic import Topic
 
 VERSION = 1
 RECORD = "teacher/exam.json"
-
-_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 
 
 class AskedPart(Struct, frozen=True):
@@ -162,21 +157,3 @@ def read_record(folder: str | Path) -> Record:
     if record.checksum != _checksum(record):
         raise InputError(damaged.format("its checksum does not match"))
     return record
-
-
-def is_number(text: str) -> bool:
-    """Whether a cell holds a plain or scientific decimal."""
-    return _NUMBER.fullmatch(text) is not None
-
-
-def safe_cell(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula. A number stays plain."""
-    is_formula = text.lstrip()[:1] in tuple("=+-@＝＋－＠") or text[:1] in tuple("\t\r\n")
-    return f"'{text}" if is_formula and not is_number(text) else text
-
-
-def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
-    """A table of safe cells, with the byte order mark by which Excel knows UTF-8."""
-    text = io.StringIO()
-    csv.writer(text).writerows([safe_cell(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig" if not text.getvalue().isascii() else "utf-8")

@@ -17,11 +17,12 @@ from byhand.documents.blocks import (
 )
 from byhand.documents.question import part_label
 from byhand.documents.values import printed, separator
+from byhand.exams.cells import csv_bytes, is_number
 from byhand.exams.file import Exam
 from byhand.exams.layout import side_by_side, together
 from byhand.exams.paper import Prompt, marks_figure, masthead
 from byhand.exams.questions import Posed
-from byhand.exams.record import Paper, Record, csv_bytes, is_number
+from byhand.exams.record import Paper, Record
 from byhand.maths.numerals import Style
 from byhand.prose import Prose, Strong, joined
 from byhand.trace.grading import Rule, Target

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from byhand.errors import InputError, excerpt
+from byhand.exams.cells import unguarded
 from byhand.exams.record import AskedPart, Paper, Record, SetQuestion
 from byhand.inputs.tables import Table
 
@@ -58,7 +59,7 @@ def read_scripts(path: str | Path, record: Record, encoding: str | None = None) 
         if count > MOST_ROWS:
             raise InputError(f"{table.name} has more than {MOST_ROWS:,} rows of answers.")
         cells = {
-            column: _unguarded(cell) for column, cell in zip(table.columns, row.cells, strict=True) if cell
+            column: unguarded(cell) for column, cell in zip(table.columns, row.cells, strict=True) if cell
         }
         code, student = cells.pop("paper", ""), cells.pop("student", "")
         own = by_student.get(student)
@@ -118,11 +119,6 @@ class _Names:
     @staticmethod
     def _loose(name: str) -> str:
         return "".join(name.casefold().split()).removesuffix(".0").lstrip("0")
-
-
-def _unguarded(cell: str) -> str:
-    """A cell without the apostrophe that keeps a spreadsheet from running it."""
-    return cell[1:] if cell[:1] == "'" and cell[1:2] in tuple("=+-@＝＋－＠") else cell
 
 
 def _settled(group: Sequence[Script]) -> list[Script]:
