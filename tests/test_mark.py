@@ -8,6 +8,7 @@ import shutil
 import openpyxl
 import pytest
 from click.testing import CliRunner
+from shared import contents
 
 import byhand
 from byhand.catalogue import Catalogue
@@ -62,10 +63,6 @@ def mark(exam, *rows, header=HEADER, **settings):
 
 def lines(path):
     return path.read_text(encoding="utf-8-sig").splitlines()
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_marks_have_the_shape_of_the_key(exam):

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import Struct, structs
 from scipy.stats import chisquare
+from shared import fragment
 
 import byhand
 from byhand.catalogue import Catalogue
@@ -22,7 +23,6 @@ from byhand.maths.numerals import Style
 from byhand.prose import Math
 from byhand.trace.run import run
 from byhand.trace.solution import checked, shown
-from byhand.writers import fragment
 
 CATALOGUE = Catalogue()
 TOPICS = list(CATALOGUE.all())

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader
+from shared import contents
 
 import byhand
 from byhand.catalogue import Catalogue
@@ -46,10 +47,6 @@ def saved(folder, text):
     path = folder / "course.toml"
     path.write_text(text, encoding="utf-8")
     return path
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def bank(site, name):

@@ -82,9 +82,9 @@ def test_the_only_accent_may_come_late(saved, encoding):
     assert list(Table(path, ["name"]))[-1] == (2502, ("crème brûlée",))
 
 
-def test_optional_and_other_columns(saved):
+def test_optional_columns(saved):
     path = saved("Notes,Paper,2.recall,X,x\nlate,1,0.5,big,small\n,2\n")
-    table = Table(path, ["paper", "x"], ["student", "1.recall"], others=True)
+    table = Table(path, ["paper", "x"], ["student", "1.recall", "Notes", "2.recall", "X"])
     assert table.columns == ("paper", "x", "Notes", "2.recall", "X")
     assert [row.cells for row in table] == [("1", "small", "late", "0.5", "big"), ("2", "", "", "", "")]
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pypdf import PdfReader
+from shared import fragment
 
 from byhand.documents.blocks import (
     Bullets,
@@ -31,7 +32,7 @@ from byhand.errors import InputError
 from byhand.figures.kinds import Plot, Series
 from byhand.maths.latex import literal
 from byhand.prose import Code, Link, Math, Strong
-from byhand.writers import FORMATS, files, fragment, render, typesetter
+from byhand.writers import FORMATS, files, render, typesetter
 from byhand.writers.wrapping import LINE, lines, maths_width
 
 MARKUP = r"""<s>R&D_1 50% $x$ #a \b{c}^~|*d*`e`--'"[f](g)&lt;"""

@@ -18,7 +18,7 @@ def test_format_comes_from_the_option_then_the_extension():
     assert format_for("PDF", Path("a.md")) == "pdf"
     assert format_for(None, Path("a.Markdown")) == "md"
     assert format_for(None, Path("a.json"), also=["json"]) == "json"
-    assert format_for(None, Path("folder"), "pdf") == "pdf"
+    assert format_for(None, Path("folder")) == "text"
     with pytest.raises(InputError, match="Did you mean 'html'"):
         format_for("htlm", None)
     with pytest.raises(InputError, match=r"\.xyz"):

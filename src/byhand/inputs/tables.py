@@ -44,9 +44,8 @@ class Table:
     """A CSV, TSV, xlsx, xls or ods table. Iterating streams its rows, leaving out blank ones.
 
     The header is the row, on any visible sheet, with the most of the `required` and `optional` names, in any
-    letter case. `columns` lists those that it has, as the caller spelt them; with `others`, the table's other
-    named columns follow. `headers` lists all its names as the file spells them, and `first_rows` holds
-    its first few rows whole.
+    letter case. `columns` lists those that it has, as the caller spelt them. `headers` lists all its names as
+    the file spells them, and `first_rows` holds its first few rows whole.
     """
 
     def __init__(
@@ -55,7 +54,6 @@ class Table:
         required: Sequence[str] = (),
         optional: Sequence[str] = (),
         *,
-        others: bool = False,
         encoding: str | None = None,
     ) -> None:
         header = _find_header(path, required, optional, encoding)
@@ -63,10 +61,6 @@ class Table:
         self.name = header.grid.name
         self.headers = tuple(filter(None, header.cells))
         found = _match(header, required, optional)
-        if others:
-            taken = {position for _, position in found}
-            rest = [cell for position, cell in enumerate(header.cells) if cell and position not in taken]
-            found += _match(header, rest, ())
         self.columns = tuple(name for name, _ in found)
         self.positions = tuple(position for _, position in found)
         self.first_rows = header.below

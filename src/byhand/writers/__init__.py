@@ -19,15 +19,13 @@ FORMATS = tuple(_MODULES)
 _OTHER_NAMES = {"txt": "text", "markdown": "md", "latex": "tex", "htm": "html", "word": "docx"}
 
 
-def format_for(
-    format: str | None, output: Path | None, default: str = "text", *, also: Iterable[str] = ()
-) -> str:
-    """The format asked for, else that of `output`'s extension, else `default`.
+def format_for(format: str | None, output: Path | None, *, also: Iterable[str] = ()) -> str:
+    """The format asked for, else that of `output`'s extension, else `text`.
 
     `also` names formats that the caller writes itself, such as `json`.
     """
     known = (*FORMATS, *also)
-    typed = format or (output.suffix if output else "") or default
+    typed = format or (output.suffix if output else "") or "text"
     name = typed.strip().lower().removeprefix(".")
     name = _OTHER_NAMES.get(name, name)
     if name in known:
@@ -102,8 +100,3 @@ def block_writer(
     macros = dialect.macros(templates, **{name: hook for name, hook in hooks.items() if hook})
     write: Callable[[Iterable[Block]], str] = macros.blocks
     return write
-
-
-def fragment(blocks: Iterable[Block], format: str, **options: Any) -> str:
-    """Blocks as `block_writer` writes them with these options, ending with one line break."""
-    return f"{block_writer(format, **options)(blocks)}\n"
