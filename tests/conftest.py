@@ -24,6 +24,27 @@ def program():
     return find
 
 
+@pytest.fixture(scope="module")
+def browser(program):
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """Saves text or bytes as a table, and gives its path."""
+    path = tmp_path_factory.mktemp("tables") / "table.csv"
+
+    def save(content, encoding="utf-8"):
+        path.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
 @pytest.fixture
 def cli(monkeypatch, capsys, tmp_path):
     """Runs a command in this process, and gives its status, output and messages."""

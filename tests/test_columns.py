@@ -15,17 +15,6 @@ LABELS = ["truth", "predicted"]
 LONG = "n,truth,predicted\n" + "1,yes,no\n" * 810
 
 
-@pytest.fixture(scope="module")
-def saved(tmp_path_factory):
-    path = tmp_path_factory.mktemp("columns") / "table.csv"
-
-    def save(content):
-        path.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
-        return path
-
-    return save
-
-
 def whole(path, headers):
     return read_columns(path, headers, limit=10**5)
 

@@ -137,15 +137,12 @@ def test_typst_sets_every_text_with_its_own_fonts(name, tmp_path):
     assert [words for words in texts(GALLERY[name]) if "".join(words.split()) not in printed] == []
 
 
-def test_in_chromium_no_text_overlaps_another_or_leaves_the_figure(program):
-    from playwright.sync_api import sync_playwright
-
+def test_in_chromium_no_text_overlaps_another_or_leaves_the_figure(browser):
     measure = """figures => figures.map(figure => [figure, ...figure.querySelectorAll('text')].map(
         element => ({...element.getBoundingClientRect().toJSON(), text: element.textContent})))"""
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
-        page.set_content("".join(map(svg, GALLERY.values())))
-        measured = page.eval_on_selector_all("svg", measure)
+    page = browser.new_page()
+    page.set_content("".join(map(svg, GALLERY.values())))
+    measured = page.eval_on_selector_all("svg", measure)
     for name, (frame, *boxes) in zip(GALLERY, measured, strict=True):
         for box in boxes:
             assert frame["left"] <= box["left"] < box["right"] <= frame["right"], (name, box)

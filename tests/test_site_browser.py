@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from msgspec import json
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import byhand
 from byhand.catalogue import Catalogue
@@ -51,13 +51,6 @@ def addresses(tmp_path_factory):
         Thread(target=server.serve_forever, daemon=True).start()
         yield {"file": home.parent.as_uri(), "http": f"http://127.0.0.1:{server.server_port}/my%20course"}
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
 
 
 @pytest.fixture

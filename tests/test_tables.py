@@ -17,17 +17,6 @@ SEMICOLONS = 'id;name\n0071;Étudiante Müller\n0072;"O\'Neil, B; C"\n'
 TABS = "id\tname\n0071\tÉtudiante Müller\n0072\tO'Neil, B; C\n"
 
 
-@pytest.fixture(scope="module")
-def saved(tmp_path_factory):
-    path = tmp_path_factory.mktemp("tables") / "table.csv"
-
-    def save(content, encoding="utf-8"):
-        path.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
-        return path
-
-    return save
-
-
 def workbook(path, **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)

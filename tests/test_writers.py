@@ -116,14 +116,6 @@ def as_pdf(program, tmp_path):
     return make
 
 
-@pytest.fixture
-def browser_page(program):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium")).new_page()
-
-
 def markdown_text(source):
     pieces = []
     for token in MARKDOWN.parse(source):
@@ -198,7 +190,8 @@ def test_libreoffice_reads_every_equation(program, tmp_path):
     assert all(part in text for part in ("101", "102", "103", "104", "0,375", "R&D_1"))
 
 
-def test_html_in_a_browser(browser_page):
+def test_html_in_a_browser(browser):
+    browser_page = browser.new_page()
     browser_page.set_content(render(every_field(MARKUP), "html"))
     assert browser_page.title() == MARKUP
     assert browser_page.text_content("main").replace("\xa0", " ").count(MARKUP) == FIELDS + 3
