@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from byhand.catalogue import Catalogue
 from byhand.inputs.values import read_label, read_number
 from byhand.maths.expression import Quantity
-from byhand.trace.grading import Verdict, rules, target
+from byhand.trace.grading import rules, target
 from byhand.trace.problem import pose
 from byhand.trace.run import Part, run
 
@@ -63,7 +63,7 @@ def test_small_values_agree_in_significant_figures(digits, gap, places):
 
 def test_f1_may_come_from_rounded_precision_and_recall():
     rule = rule_for(F1, "f1", tp=1, fp=5, fn=0)
-    verdicts = [rule.judge(read_number(typed)).right for typed in ("0.2856", "0.2857", "0.2858", "0.2859")]
+    verdicts = [rule.right.accepts(read_number(typed)) for typed in ("0.2856", "0.2857", "0.2858", "0.2859")]
     assert verdicts == [False, True, True, False]
     assert [(numbers.low, numbers.high) for numbers in rule.right.ranges] == [
         (Fraction("0.28565"), Fraction("0.28585"))
@@ -72,34 +72,33 @@ def test_f1_may_come_from_rounded_precision_and_recall():
 
 def test_zero_and_a_small_value_are_never_taken_for_each_other():
     loss = rule_for("softmax", "cross_entropy", logits=[11, 0], target=1)  # p rounds to 1.0000
-    assert loss.judge(read_number("1.670e-5")).right
-    assert not loss.judge(0).right
-    assert not rule_for(F1, "recall", tp=0, fp=1, fn=4).judge(read_number("3e-5")).right
+    assert loss.right.accepts(read_number("1.670e-5"))
+    assert not loss.right.accepts(0)
+    assert not rule_for(F1, "recall", tp=0, fp=1, fn=4).right.accepts(read_number("3e-5"))
 
 
 def test_undefined_is_an_answer():
     rule = rule_for(F1, "precision", tp=0, fp=0, fn=4, zero_division="undefined")
-    assert (rule.right.shown, rule.judge(None).right, rule.judge(0).right) == ("undefined", True, False)
-    assert not rule_for(F1, "precision", tp=0, fp=0, fn=4).judge(None).right
+    assert (rule.right.shown, rule.right.accepts(None), rule.right.accepts(0)) == ("undefined", True, False)
+    assert not rule_for(F1, "precision", tp=0, fp=0, fn=4).right.accepts(None)
 
 
 def test_a_label_is_right_however_it_is_spelt():
     rule = rule_for("k-means", "assignments[2]", points=[[0], [9]], centres=[[1], [8]])
-    assert [rule.judge(read_label(typed)).right for typed in ("2", "2.0", "1")] == [True, True, False]
+    assert [rule.right.accepts(read_label(typed)) for typed in ("2", "2.0", "1")] == [True, True, False]
 
 
 def test_a_slip_is_named():
     rule = rule_for(F1, "f1", tp=6, fp=2, fn=4)
-    assert rule.judge(read_number("0.675")) == Verdict(
-        False, "took the arithmetic mean of precision and recall"
-    )
-    assert rule.judge(read_number("0.123")) == Verdict(False, None)
+    for typed, slips in (("0.675", ["took the arithmetic mean of precision and recall"]), ("0.123", [])):
+        assert not rule.right.accepts(read_number(typed))
+        assert [name for name, gives in rule.slips.items() if gives.accepts(read_number(typed))] == slips
 
 
 @given(st.integers(1, 40), st.integers(0, 40), st.integers(0, 40), st.integers(0, 4))
 def test_no_slip_is_ever_right_and_ranges_stand_apart(tp, fp, fn, places):
     rule = rule_for(F1, "f1", places, tp=tp, fp=fp, fn=fn)
-    assert rule.judge(Fraction(2 * tp, 2 * tp + fp + fn)).right
+    assert rule.right.accepts(Fraction(2 * tp, 2 * tp + fp + fn))
     assert all(one.precedes(other) for one, other in pairwise(rule.right.ranges))
     for gives in rule.slips.values():
         (numbers,) = gives.ranges

@@ -232,7 +232,7 @@ def test_the_script_marks_as_python_does_at_the_ends_of_each_range(visit):
     names = ("precision-recall-f1", "naive-bayes", "least-squares")
     traces = [Source(Catalogue().get(name), "hard", 1).draw(item) for name in names for item in range(5)]
     cases = [
-        ({"right": accepted(rule.right), "slips": []}, typed, rule.judge(read_number(typed)).right)
+        ({"right": accepted(rule.right), "slips": []}, typed, rule.right.accepts(read_number(typed)))
         for trace in traces
         for rule in rules(trace, trace.asked(), 4)
         for numbers in rule.right.ranges

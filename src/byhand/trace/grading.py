@@ -68,27 +68,12 @@ class Target(Struct, frozen=True):
         return any(not (a.precedes(b) or b.precedes(a)) for a in self.ranges for b in other.ranges)
 
 
-class Verdict(Struct, frozen=True):
-    """Whether an answer is right and, if it is not, the name of a slip that gives it."""
-
-    right: bool
-    slip: str | None = None
-
-
 class Rule(Struct, frozen=True):
     """What is right for one part, and what each slip that changes it gives. Two slips may give the same."""
 
     part: Part
     right: Target
     slips: dict[str, Target]
-
-    def judge(self, answer: Answer) -> Verdict:
-        """The verdict on an answer, taken by itself."""
-        if self.right.accepts(answer):
-            return Verdict(True)
-        return Verdict(
-            False, next((name for name, gives in self.slips.items() if gives.accepts(answer)), None)
-        )
 
 
 def rules(trace: Trace, parts: Sequence[Part], places: int, *, slips: bool = False) -> list[Rule]:
