@@ -4,6 +4,7 @@ Figures are ratios within one run. S is the CPU time of `python -c "import sympy
 plain sympy and jinja2 program in peers.py.
 """
 
+import compileall
 import filecmp
 import json
 import random
@@ -228,6 +229,7 @@ SECTIONS = {section.__name__: section for section in (targets, commands, topics,
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SECTIONS.keys():
         sys.exit(f"No section is called {unknown.pop()}. Choose from: {', '.join(SECTIONS)}")
+    compileall.compile_dir(Path(byhand.__file__).parent, quiet=1)  # as pip does for an installed package
     print(f"S is {unit():.3f} s, and the baseline makes {peer('baseline'):.0f} examples a second.")
     for name in sys.argv[1:] or SECTIONS:
         SECTIONS[name]()

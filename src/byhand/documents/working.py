@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -38,7 +39,8 @@ def _keys(value: Shown) -> Iterator[str | None]:
 
 def _left_to_tables(entries: Sequence[Entry], steps: Sequence[Step]) -> set[str]:
     """The keys of the repeated steps that a table or a matrix shows well enough."""
-    tabulated = {key for entry in entries if isinstance(entry, (Grid, Array)) for key in _keys(entry.rows)}
+    tables = [entry for entry in entries if type(entry) is Grid or type(entry) is Array]
+    tabulated = {key for table in tables for key in _keys(table.rows)}
     if not tabulated:
         return set()
     candidates = [step for step in steps if step.key in tabulated]
@@ -58,7 +60,10 @@ def _left_to_tables(entries: Sequence[Entry], steps: Sequence[Step]) -> set[str]
 def shows_formula(step: Step) -> bool:
     """Whether a reader needs the symbols to see where the numbers came from."""
     leaves = () if step.expr is None or step.label is not None else step.expr.leaves
-    return len(leaves) <= LONGEST_FORMULA and any([isinstance(q, Step) or "[" in q.key for q in leaves])  # noqa: C419
+    for quantity in leaves:
+        if type(quantity) is Step or "[" in quantity.key:
+            return len(leaves) <= LONGEST_FORMULA
+    return False
 
 
 def _step(line: Line, as_text: bool) -> list[Block]:
@@ -113,13 +118,15 @@ def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True)
             continue
         if not found:
             found.append(Stage("Working", [], []))
-        if isinstance(entry, Grid) and len(entry.rows) > LONGEST_TABLE and not (all_steps or entry.marked):
-            found[-1].blocks.extend(_abridged(entry, solution))
-        elif not isinstance(entry, Step):
-            found[-1].blocks.append(_aside(entry, solution))
-        elif entry.key not in hidden:
-            found[-1].blocks.extend(_step(solution.lines[entry.key], as_text))
-            found[-1].steps.append(entry)
+        stage = found[-1]
+        if isinstance(entry, Step):
+            if entry.key not in hidden:
+                stage.blocks.extend(_step(solution.lines[entry.key], as_text))
+                stage.steps.append(entry)
+        elif isinstance(entry, Grid) and len(entry.rows) > LONGEST_TABLE and not (all_steps or entry.marked):
+            stage.blocks.extend(_abridged(entry, solution))
+        else:
+            stage.blocks.append(_aside(entry, solution))
     return [stage for stage in found if stage.blocks]
 
 
@@ -127,5 +134,10 @@ def numbered(found: Sequence[Stage], level: int = 4, *, first: int = 1) -> list[
     """Stages under the headings `Step 1. Title`."""
     blocks: list[Block] = []
     for number, stage in enumerate(found, first):
-        blocks += (Heading(level, (f"Step {number}. {stage.title}",)), *stage.blocks)
+        blocks += (_heading(level, number, stage.title), *stage.blocks)
     return blocks
+
+
+@lru_cache(maxsize=1024)
+def _heading(level: int, number: int, title: str) -> Heading:
+    return Heading(level, (f"Step {number}. {title}",))
