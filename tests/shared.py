@@ -5,7 +5,8 @@ from byhand.writers import block_writer
 
 def contents(folder):
     """The bytes of every file in a folder, by its relative path."""
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def fragment(blocks, format, **options):

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from shared import contents
 from sklearn import metrics
 
 import byhand
@@ -41,11 +42,6 @@ def build(tmp_path):
         return byhand.sheet(tmp_path / "exam.toml", tmp_path / "out", **{"format": "md", **options})
 
     return run
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def table(path):

@@ -155,12 +155,12 @@ def test_a_rebuild_gives_the_same_bytes_and_removes_only_its_own_files(tmp_path)
     out = tmp_path / "out"
     byhand.site(saved(tmp_path, ONE_TOPIC), output=out)
     first = contents(out)
-    assert Path("sitemap.xml") not in first
+    assert "sitemap.xml" not in first
     (out / "CNAME").write_text("mine", encoding="utf-8")
     byhand.site(saved(tmp_path, ONE_TOPIC.replace("accuracy", "f-beta")), output=out)
     assert not list(out.rglob("accuracy*"))
     byhand.site(saved(tmp_path, ONE_TOPIC), output=out)
-    assert contents(out) == first | {Path("CNAME"): b"mine"}
+    assert contents(out) == first | {"CNAME": b"mine"}
 
 
 def test_the_command_takes_a_seed_a_style_and_templates(tmp_path):
