@@ -10,7 +10,7 @@ from pathlib import Path
 from byhand.errors import InputError, excerpt
 from byhand.inputs.tables import Row, Table, looks_like_date
 
-MAX_DISTINCT_ROWS = 20_000
+MOST_DISTINCT_ROWS = 20_000
 
 _MISSING = frozenset(
     {"", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NAN", "null", "Null", "NULL"}
@@ -57,9 +57,9 @@ def count_rows(
     counts: Counter[tuple[str, ...]] = Counter()
     for distinct, row in enumerate(_first_sightings(table, counts), 1):
         _require_filled(table, row)
-        if distinct > MAX_DISTINCT_ROWS:
+        if distinct > MOST_DISTINCT_ROWS:
             raise InputError(
-                f"{table.name} has more than {MAX_DISTINCT_ROWS:,} different rows under "
+                f"{table.name} has more than {MOST_DISTINCT_ROWS:,} different rows under "
                 f"{' and '.join(map(excerpt, headers))}. Are these labels, or scores or ids?"
             )
     if not counts:

@@ -9,9 +9,9 @@ from pathlib import Path
 from byhand.errors import InputError, excerpt
 from byhand.inputs.text import read_text
 
-MAX_DEPTH = 20
+MOST_LEVELS = 20
 
-_TOO_DEEP = f"is nested more than {MAX_DEPTH} deep"
+_TOO_DEEP = f"is nested more than {MOST_LEVELS} deep"
 # tomllib's time and memory grow with the square of a dotted key's length, so such a key never reaches it.
 _LONG_DOTTED_KEY = re.compile(
     r"""(?:^[ \t]*+\[{0,2}|[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){100}""",
@@ -77,7 +77,7 @@ def _syntax_error(path: str | Path, text: str, line: int, cause: str) -> InputEr
 
 def _checked(value: object, path: str | Path, trail: tuple[str | int, ...]) -> object:
     """`value` with its objects as dicts. `trail` holds the keys and positions that lead to it."""
-    if len(trail) > MAX_DEPTH:
+    if len(trail) > MOST_LEVELS:
         raise _refusal(path, trail, _TOO_DEEP)
     if isinstance(value, dict | _Pairs):
         table: dict[str, object] = {}

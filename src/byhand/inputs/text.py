@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from byhand.errors import InputError, excerpt
 
-MAX_TEXT_BYTES = 2_000_000
+MOST_TEXT_BYTES = 2_000_000
 
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
@@ -19,9 +19,9 @@ _ENCODINGS = (
 def read_text(path: str | Path, encoding: str | None = None) -> str:
     """A whole text file, with no byte-order mark and with every line ending as `\\n`."""
     with reading(path) as stream:
-        data = stream.read(MAX_TEXT_BYTES + 1)
-        if len(data) > MAX_TEXT_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB.")
+        data = stream.read(MOST_TEXT_BYTES + 1)
+        if len(data) > MOST_TEXT_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MOST_TEXT_BYTES // 10**6} MB.")
         return decoded(io.BytesIO(data), encoding or detect_encoding(data, path)).read().lstrip("\ufeff")
 
 

@@ -12,8 +12,8 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from byhand.errors import InputError
 
-MAX_WORKBOOK_BYTES = 300_000_000
-MAX_SHEET_CELLS = 20_000_000
+MOST_WORKBOOK_BYTES = 300_000_000
+MOST_SHEET_CELLS = 20_000_000
 
 _DECLARED_END = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*><[^/]')
@@ -56,7 +56,7 @@ def _limit_archive(path: str | Path, archive: ZipFile) -> None:
             with archive.open(name) as part:
                 rows, columns = _span(_DECLARED_END, part.read(4096))
             # The declared end also counts cells that are only formatted.
-            if rows * columns > MAX_SHEET_CELLS:
+            if rows * columns > MOST_SHEET_CELLS:
                 _limit_cells(path, *_span(_FILLED_CELL, archive.read(name)))
 
 
@@ -70,15 +70,15 @@ def _span(reference: re.Pattern[bytes], xml: bytes) -> tuple[int, int]:
 
 
 def _limit_bytes(path: str | Path, size: int) -> None:
-    if size > MAX_WORKBOOK_BYTES:
-        raise InputError(f"{path} holds more than {MAX_WORKBOOK_BYTES // 10**6} MB. Save the table as CSV.")
+    if size > MOST_WORKBOOK_BYTES:
+        raise InputError(f"{path} holds more than {MOST_WORKBOOK_BYTES // 10**6} MB. Save the table as CSV.")
 
 
 def _limit_cells(path: str | Path, rows: int, columns: int) -> None:
-    if rows * columns > MAX_SHEET_CELLS:
+    if rows * columns > MOST_SHEET_CELLS:
         raise InputError(
             f"A sheet of {path} spans {rows:,} rows by {columns:,} columns, over the limit of "
-            f"{MAX_SHEET_CELLS:,} cells. Delete any stray cell far from the table, or save it as CSV."
+            f"{MOST_SHEET_CELLS:,} cells. Delete any stray cell far from the table, or save it as CSV."
         )
 
 
