@@ -24,6 +24,7 @@ import byhand
 
 PRF = "precision-recall-f1"
 EXAM_TOPICS = [PRF, "edit-distance", "naive-bayes", "softmax", "k-means"]
+EXAMS = {f"questions on {PRF}": f"{PRF} --count 5", "mixed questions": " ".join(EXAM_TOPICS)}
 FORMATS = ["text", "md", "tex", "html", "pdf", "docx"]
 SCRATCH = tempfile.TemporaryDirectory()
 HERE = Path(SCRATCH.name)
@@ -52,10 +53,8 @@ def with_memory(cost):
     return f"{in_s(cost.cpu)}, {cost.megabytes:.0f} MB"
 
 
-def sheet(papers, output, format="pdf"):
-    return (
-        f"sheet {' '.join(EXAM_TOPICS)} --count 1 --variants {papers} --seed 1 --format {format} -o {output}"
-    )
+def sheet(papers, output, format="pdf", exam=EXAMS["mixed questions"]):
+    return f"sheet {exam} --variants {papers} --seed 1 --format {format} -o {output}"
 
 
 def labels(rows):
@@ -93,9 +92,12 @@ def targets():
         yield "One example", "1.5 S", in_s(command(f"solve {PRF} tp=6 fp=2 fn=4 tn=8", repeats=7).cpu)
         for line in ("--help", "list"):
             yield f"`{line}`", "0.5 S", in_s(command(line, repeats=7).cpu)
-        yield "30 papers of 5 questions, as PDF", "5 S", with_memory(command(sheet(30, "class{run}")))
-        yield "1,000 papers", "linear, 1 GB", with_memory(command(sheet(1000, "year")))
-        yield "Marking them, with feedback", "30 S", with_memory(command(f"mark year {answers('year')}"))
+        for number, (name, exam) in enumerate(EXAMS.items()):
+            class_, year = (command(sheet(n, f"exam{number}-{n}-{{run}}", exam=exam)) for n in (30, 1000))
+            yield f"30 papers of 5 {name}, as PDF", "5 S", with_memory(class_)
+            yield "1,000 such papers", "linear, 1 GB", with_memory(year)
+            marking = command(f"mark exam{number}-1000-0 {answers(f'exam{number}-1000-0')}")
+            yield "Marking them, with feedback", "30 S", with_memory(marking)
         moodle = command(f"export {PRF} --to moodle --variants 1000 --seed 1 -o pool.xml")
         yield "1,000 Moodle questions", "4 S", with_memory(moodle)
         yield "The site of all topics", "40 S", with_memory(command("site -o site{run}"))

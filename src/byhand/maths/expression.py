@@ -121,12 +121,16 @@ def _apply(name: str, *operands: Operand) -> Expr:
         expr = operand if isinstance(operand, Expr) else _constant(operand)
         shape.append(expr.shape)
         leaves += expr.leaves
-        values.append(expr.value)
-    return Expr(tuple(shape), tuple(leaves), None if None in values else OPERATORS[name].evaluate(*values))
+        if expr.value is not None:
+            values.append(expr.value)
+    value = OPERATORS[name].evaluate(*values) if len(values) == len(operands) else None
+    return Expr(tuple(shape), tuple(leaves), value)
 
 
 def _over(name: str, operands: Iterable[Operand], empty: int | None = None) -> Expr:
     items = list(operands) or ([] if empty is None else [empty])
+    if len(items) == 2 and name in _BINARY:
+        return _binary(name, *items)
     return lift(items[0]) if len(items) == 1 else _apply(name, *items)
 
 

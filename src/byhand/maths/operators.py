@@ -51,6 +51,8 @@ def _divide(top: Value, bottom: Value) -> Value | None:
 
 
 def _power(base: Value, exponent: Value) -> Value | None:
+    if type(exponent) is int and exponent == 2:  # by far the commonest power
+        return ARITHMETIC.mul(base, base)
     whole_exponent = is_exact(exponent) and exponent.denominator == 1
     if (not base and exponent < 0) or (base < 0 and not whole_exponent):
         return None
