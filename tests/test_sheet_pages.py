@@ -168,3 +168,18 @@ def test_a_template_changes_one_block_of_a_paper(tmp_path):
     )
     built = byhand.sheet("softmax", tmp_path / "out", templates=tmp_path / "own")
     assert pages(built.folder / "students/all.pdf")[0].startswith("Our department Instructions")
+
+
+@pytest.mark.parametrize("style", ["written", "multiple-choice", "faded"])
+@pytest.mark.parametrize("topic", ["accuracy", "confusion-matrix", "k-means", "softmax", "viterbi"])
+def test_the_first_page_holds_a_question_or_says_where_they_start(tmp_path, topic, style):
+    built = byhand.sheet(topic, tmp_path, style=style, difficulty="hard", seed=3)
+    first, *rest = pages(built.folder / "students/A001.pdf")
+    is_cover = "The questions start on the next page" in first
+    assert is_cover != ("Question 1" in first)
+    assert not is_cover or rest[0].startswith("Question 1")
+
+
+def test_plain_text_has_no_cover(tmp_path):
+    built = byhand.sheet("confusion-matrix", tmp_path, difficulty="hard", seed=3, format="text")
+    assert "next page" not in (built.folder / "students/A001.txt").read_text(encoding="utf-8")

@@ -28,7 +28,7 @@ def _stem(paper: Paper) -> str:
 
 def _documents(sitting: Sitting, extension: str) -> Iterator[list[tuple[str, Document]]]:
     """Each paper and its solutions, with their paths."""
-    exam = sitting.exam
+    exam, has_pages = sitting.exam, extension not in ("md", "txt")
     spaces: list[float] = []
     for paper, posed in sitting.papers():
         solutions = [as_far_as(checked(one.trace, exam.style), one.rules) for one in posed]
@@ -42,7 +42,7 @@ def _documents(sitting: Sitting, extension: str) -> Iterator[list[tuple[str, Doc
         ]
         name = f"{_stem(paper)}.{extension}"
         yield [
-            (f"students/{name}", paper_document(exam, paper, prompts, spaces, back)),
+            (f"students/{name}", paper_document(exam, paper, prompts, spaces, back, has_pages)),
             (f"teacher/solutions/{name}", teacher.solutions_document(exam, paper, posed, prompts, workings)),
         ]
 

@@ -18,6 +18,12 @@ BOX_WIDTH, LONGEST_LABEL = 8.0, 12.0  # ems; a longer label takes two lines
 MASTHEAD = 8
 LINE_POINTS = 14.5
 SHORT_TABLE = 12  # rows; a longer one may run over a page
+OVERESTIMATE = 3  # lines by which a full page's estimate is too tall, at least
+
+COVER: tuple[Block, ...] = (
+    blocks.Paragraph(("The questions start on the next page. Use the rest of this one for rough work.",)),
+    blocks.NewPage(),
+)
 
 
 def _width(text: Prose) -> float:
@@ -94,16 +100,18 @@ def with_space(
 ) -> list[Block]:
     """A question with its `start` of working, space and boxes: on one page, if that leaves room to work.
 
-    `used` is how much of the page is known to be taken.
+    `used` is how much of the first page the masthead takes. If too little is left, that page is a cover.
     """
     across = max(1, min(3, int((LINE + 3) / (min(max(map(_width, boxes)), LONGEST_LABEL) + BOX_WIDTH))))
     rows = ceil(len(boxes) / across)
     across = ceil(len(boxes) / rows) if rows > 1 else across  # four boxes make a square
     space, left = min(wanted, MOST_SPACE), page - height((*statement, *start)) - BOX_HEIGHT * rows
     if left >= min(space, LEAST_SPACE + space / 8):
-        space = min(space, left - used if left - used >= space / 3 else left)
+        is_overleaf = bool(used) and left - used + OVERESTIMATE < space / 2
+        space = min(space, left if is_overleaf else max(1, left - used))
         above: list[Block] = [together([*statement, *start])]
     else:
+        is_overleaf = bool(used) and height(statement) + used > page
         space = max(0, min(space, page - BOX_HEIGHT * rows - 4))
         above = [together(statement), *start]
-    return [*above, AnswerSpace(int(space), tuple(boxes), across)]
+    return [*(COVER if is_overleaf else ()), *above, AnswerSpace(int(space), tuple(boxes), across)]

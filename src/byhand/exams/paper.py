@@ -152,7 +152,12 @@ def masthead(exam: Exam, paper: Paper, title: str) -> Masthead:
 
 
 def paper_document(
-    exam: Exam, paper: Paper, prompts: Sequence[Prompt], spaces: Sequence[float], back: Sequence[Block]
+    exam: Exam,
+    paper: Paper,
+    prompts: Sequence[Prompt],
+    spaces: Sequence[float],
+    back: Sequence[Block],
+    has_pages: bool,
 ) -> Document:
     """The paper. `spaces` are the lines of working that each question needs, and `back` follows the last."""
     blocks: list[Block] = [
@@ -160,7 +165,7 @@ def paper_document(
         Label("Instructions"),
         _instructions(exam, paper),
     ]
-    used = layout.height(blocks)
+    used = layout.height(blocks) if has_pages else 0
     for one, space in zip(prompts, spaces, strict=True):
         if one.start:
             rest = max(layout.LEAST_SPACE, space - layout.working_lines(one.start) / 2)
