@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -15,6 +16,7 @@ import byhand
 from byhand.catalogue import Catalogue
 from byhand.maths import expression, printing
 from byhand.trace import lines
+from byhand.writers import wrapping
 
 PRF = "precision-recall-f1"
 
@@ -254,3 +256,11 @@ def test_every_topic_compiles_with_pdflatex(program, tmp_path):
     command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="latin-1")
     assert run.returncode == 0, run.stdout[-2000:]
+
+
+@pytest.mark.parametrize("name", Catalogue().all())
+def test_breaking_a_line_keeps_its_digits(name):
+    for seed in (1, 2):  # the second reuses the breaks of the first
+        for step in byhand.solve(name, seed=seed, difficulty="hard").steps:
+            broken = "".join(line.latex for line in wrapping.lines(step.latex, wrapping.INLINE))
+            assert re.findall(r"[\d.]+", broken) == re.findall(r"[\d.]+", step.latex)

@@ -54,7 +54,7 @@ def new(name: str, output: Path) -> None:
 @click.option("--seed", type=int, default=0, help="Try other draws.")
 @options.topics
 def check(names: tuple[str, ...], draws: int, seed: int, topics: tuple[Path, ...]) -> None:
-    """Test topics: every step, the listings, the slips and each format. Exits 1 if one fails.
+    """Test topics on many draws. It tries every step, listing, slip and format, and exits 1 on a failure.
 
     \b
     Examples:

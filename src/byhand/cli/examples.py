@@ -95,7 +95,7 @@ def page(
     templates: Path | None,
     **settings: Any,
 ) -> None:
-    """Write a topic's study page: explanation, examples, listings and notes.
+    """Write a topic's study page. It has an explanation, examples, listings and notes.
 
     \b
     Examples:

@@ -25,7 +25,7 @@ LONGEST_NOTICE = 400
 @click.option("--feedback/--no-feedback", default=True, help="Whether each student gets a page of feedback.")
 @options.own_files
 def mark(folder: Path, answers: Path, **settings: Any) -> None:
-    """Mark a table of answers to the papers in DIR, with follow-through.
+    """Mark answers to the papers in DIR, with follow-through.
 
     ANSWERS is DIR/teacher/answers.csv filled in, as CSV or a workbook. The marks, a class report and
     feedback for each student go in DIR/teacher.

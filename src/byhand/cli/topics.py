@@ -40,7 +40,7 @@ def list_topics(format: str, topics: tuple[Path, ...]) -> None:
 @options.output
 @options.topics
 def show(topic: str, format: str | None, output: Path | None, topics: tuple[Path, ...]) -> None:
-    """Show a topic's inputs, conventions and answers, and a command to try.
+    """Show a topic's inputs, and a command to try.
 
     \b
     Example:

@@ -53,7 +53,7 @@ def _pandoc(*arguments: str, given: str) -> bytes:
         program = pypandoc.get_pandoc_path()
     except (ImportError, OSError):
         raise InputError(
-            "Word's equations need pandoc. Install it with: pip install 'byhand[word]'"
+            'Word needs the extra `word`. In your clone of byhand, run: pip install ".[word]"'
         ) from None
     command = [program, *arguments]
     return subprocess.run(command, input=given.encode("utf-8"), capture_output=True, check=True).stdout
