@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -311,3 +312,51 @@ def test_any_value_in_an_exam_file_gives_papers_or_a_clear_refusal(head, questio
             assert not out.exists()
         else:
             assert read_record(out).papers
+
+
+def test_a_record_restored_from_an_older_copy_can_be_built_on(build):
+    first = build()
+    record = first.folder / "teacher/exam.json"
+    copy = record.read_bytes().replace(b"\n", b"\r\n")
+    build("variants = 3\ntitle = 'Second'")
+    record.write_bytes(copy)
+    assert build("variants = 4").record.papers[:3] == first.record.papers
+
+
+def test_the_record_alone_gives_the_same_papers_in_another_folder(build, tmp_path):
+    first = build()
+    (tmp_path / "copy/teacher").mkdir(parents=True)
+    (tmp_path / "copy/teacher/exam.json").write_bytes((first.folder / "teacher/exam.json").read_bytes())
+    again = byhand.sheet(tmp_path / "exam.toml", tmp_path / "copy", format="text", title="Mended")
+    assert again.record.papers == first.record.papers
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recorded")
+    built = byhand.sheet(["accuracy", "softmax"], folder, style="multiple-choice", seed=1, format="text")
+    return folder, (folder / "teacher/exam.json").read_bytes(), read_record(built.folder)
+
+
+def places_in(value):
+    """Each list or table inside a JSON value, with each of its keys."""
+    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    return [place for key in keys for place in [(value, key), *places_in(value[key])]]
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_any_damage_to_a_record_is_refused_or_changes_nothing(recorded, data):
+    folder, content, sound = recorded
+    if data.draw(st.booleans()):
+        start = data.draw(st.integers(0, len(content)))
+        content = content[:start] + data.draw(st.binary(max_size=3)) + content[start + 1 :]
+    else:
+        tree = json.loads(content)
+        places = places_in(tree)
+        holder, key = places[data.draw(st.integers(0, len(places) - 1))]
+        holder[key] = data.draw(VALUES | st.floats() | st.integers())
+        content = json.dumps(tree).encode()
+    (folder / "teacher/exam.json").write_bytes(content)
+    with suppress(byhand.InputError):
+        assert read_record(folder) == sound

@@ -91,17 +91,23 @@ def safe_name(text: str) -> str:
 
 
 def write_folder(
-    folder: str | Path, files: Iterable[tuple[str, bytes]], *, manifest: str, keep: Collection[str] = ()
+    folder: str | Path,
+    files: Iterable[tuple[str, bytes]],
+    *,
+    manifest: str,
+    keep: Collection[str] = (),
+    known: Collection[str] = (),
 ) -> None:
     """Replace the last build in `folder` with `files`, wholly or not at all.
 
     Names are relative, with `/`. The hidden file `manifest` records what was written. A file that the user
     made or changed is never removed or replaced: if it is in the way the build is refused, unless `keep`
-    names it, and then it stays as it is.
+    names it, and then it stays as it is. Files that the caller has read and `known` to be byhand's are
+    replaced whatever the manifest says.
     """
     folder = Path(folder)
     with _explained(folder):
-        before = _read_manifest(folder, manifest)
+        before = _read_manifest(folder, manifest) | {name: _digest(folder / name) for name in known}
         was_there = folder.exists()
         staging = _draft_in(folder)
         try:
@@ -218,10 +224,12 @@ def _is_inside(folder: Path, name: str) -> bool:
 
 
 def _holds(path: Path, digest: str | None) -> bool:
-    if path.is_symlink() or not path.is_file():
-        return False
+    return not path.is_symlink() and path.is_file() and _digest(path) == digest
+
+
+def _digest(path: Path) -> str:
     with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest() == digest
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _draft_in(folder: Path) -> Path:

@@ -95,7 +95,7 @@ def sheet(
     )
     sitting = Sitting(exam, class_of(exam, 1, encoding), catalogue, old, force)
     files = exam_files(sitting, format, Path(templates) if templates else None, jobs, progress)
-    write_folder(folder, files, manifest=MANIFEST, keep=[ANSWERS])
+    write_folder(folder, files, manifest=MANIFEST, keep=[ANSWERS], known=[RECORD] if old else [])
     notices = sitting.notices()
     if path and exam.back != "nothing":
         notices.append(f"These papers have the {exam.back} at the back, so they are for practice only.")
