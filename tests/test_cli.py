@@ -113,12 +113,18 @@ def test_shell_completion_knows_the_topics():
 
 
 @posix_only
-@pytest.mark.parametrize(("stop", "jobs"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
+@pytest.mark.parametrize(("stop", "jobs"), [("SIGINT", 1), ("SIGTERM", 2), ("SIGHUP", 1)])
 def test_interrupted_run_keeps_the_old_file(tmp_path, stop, jobs):
     old = tmp_path / "bank.md"
     old.write_text("kept", encoding="utf-8")
     words = ["generate", PRF, "--difficulty=hard", "--count=1000000", f"--jobs={jobs}", "-o", old]
-    run = subprocess.Popen([*COMMAND, *words], stderr=subprocess.PIPE, text=True)
+    stop = getattr(signal, stop)
+    run = subprocess.Popen(
+        [*COMMAND, *words],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # a run in the background ignores some
+    )
     while run.poll() is None and not any(path.stat().st_size > 100 for path in tmp_path.iterdir()):
         time.sleep(0.02)
     run.send_signal(stop)

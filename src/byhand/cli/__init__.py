@@ -49,6 +49,8 @@ def _prepare_process() -> None:
     atexit.register(gc.freeze)  # spares a last collection over all of sympy
     gc.set_threshold(500_000)  # imports and solutions make many objects and few cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not under nohup
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
