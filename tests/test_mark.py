@@ -250,3 +250,34 @@ def test_a_damaged_record_is_refused(exam):
     record.write_bytes(record.read_bytes().replace(b"0.7500", b"0.7600"))
     with pytest.raises(byhand.InputError, match="damaged"):
         mark(exam, f"A001,0071,{RIGHT}")
+
+
+def test_a_table_that_was_not_filled_in_replaces_no_marks(exam):
+    mark(exam, f"A001,0071,{RIGHT}")
+    before = contents(exam)
+    with pytest.raises(byhand.InputError, match="holds no answers"):
+        byhand.mark(exam, exam / "teacher/answers.csv")
+    assert contents(exam) == before
+
+
+def test_lost_zeros_give_no_marks_to_another_student(tmp_path):
+    (tmp_path / "twins.csv").write_text("id,name\n0071,One\n71,Two\n", encoding="utf-8")
+    exam = set_exam(tmp_path, EXAM.format(settings="").replace("class.csv", "twins.csv"))
+    result = mark(exam, f"A001,71,{RIGHT}", "a2,71,0.75,,,,")
+    assert [(paper.paper, paper.student, paper.total) for paper in result.papers] == [
+        ("A001", "0071", 7),
+        ("A002", "71", 2),
+    ]
+    assert not result.notices
+
+
+def test_the_report_keeps_the_parts_in_order_around_an_unreadable_answer(exam):
+    result = mark(exam, "A001,0071,04-Mar,0.6,0.6667,,", f"A002,0072,{RIGHT}", format="text")
+    assert "1.precision: 100%; 1.recall: 100%" in result.report.read_text(encoding="utf-8")
+
+
+def test_marking_asks_for_the_file_of_a_topic_of_your_own(tmp_path):
+    file = byhand.new("own-speed", output=tmp_path)
+    exam = byhand.sheet("own-speed", tmp_path / "exam", topics=file, format="text").folder
+    with pytest.raises(byhand.InputError, match="Name its file with --topics"):
+        byhand.mark(exam, exam / "teacher/key.csv")

@@ -26,7 +26,13 @@ class Posed:
 
     def __init__(self, question: SetQuestion, record: Record, catalogue: Catalogue) -> None:
         self.question, self.style = question, record.style
-        self.trace = run(question.problem(catalogue.get(question.topic)))
+        try:
+            topic = catalogue.get(question.topic)
+        except InputError:
+            raise InputError(
+                f"These papers use the topic {excerpt(question.topic)}. Name its file with --topics."
+            ) from None
+        self.trace = run(question.problem(topic))
         found = self.trace.parts()
         for part in question.parts:
             if part.name not in found or shown(found[part.name].quantity, self.style.places) != part.key:

@@ -89,10 +89,11 @@ def _spread(sat: Sequence[MarkedPaper]) -> list[Block]:
 def _success(sat: Sequence[MarkedPaper]) -> list[Block]:
     by_column: dict[str, list[MarkedPart]] = defaultdict(list)
     for part in sorted((part for paper in sat for part in paper.parts), key=lambda part: part.question):
-        if part.marks is not None:
-            by_column[part.column].append(part)
+        by_column[part.column].append(part)
     bars = []
-    for column, parts in by_column.items():
+    for column, answers in by_column.items():
+        if not (parts := [part for part in answers if part.marks is not None]):
+            continue
         results = Counter(part.outcome.result for part in parts)
         right, follows = (100 * results[result] / len(parts) for result in ("right", "follows"))
         bars.append((column, right, f"{right:.0f}%" + (f" (+{follows:.0f}%)" if follows else "")))

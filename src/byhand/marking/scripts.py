@@ -1,5 +1,6 @@
 """A table of answers, matched to the papers that were printed."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -64,7 +65,9 @@ def read_scripts(path: str | Path, record: Record, encoding: str | None = None) 
         code, student = cells.pop("paper", ""), cells.pop("student", "")
         own = by_student.get(student)
         if paper := by_code.get(code) if code else own:
-            student = own.student if own else student or paper.student
+            if student in ("", paper.student.lstrip("0")):  # a spreadsheet makes 71 of 0071
+                own = paper
+            student = (own.student if own else "") or student
             rows[paper.code][student].append(Script(paper, student, row.number, cells))
         elif code or cells:
             unknown.append(f"{excerpt(code)} in row {row.number}" if code else f"none in row {row.number}")
@@ -75,6 +78,8 @@ def read_scripts(path: str | Path, record: Record, encoding: str | None = None) 
         )
     groups = [group for paper in papers for group in rows.get(paper.code, {}).values()]
     scripts = [script for group in groups for script in _settled(group)]
+    if all(script.is_blank for script in scripts):
+        raise InputError(f"{table.name} holds no answers to these papers. Fill it in, and save it first.")
     sat = {script.student for script in scripts}
     absent = [p for p in record.papers if (p.student not in sat if p.student else p.code not in rows)]
     notices = {
@@ -118,7 +123,7 @@ class _Names:
 
     @staticmethod
     def _loose(name: str) -> str:
-        return "".join(name.casefold().split()).removesuffix(".0").lstrip("0")
+        return re.sub(r"^(\D?)0+", r"\1", "".join(name.casefold().split()).removesuffix(".0"))
 
 
 def _settled(group: Sequence[Script]) -> list[Script]:
