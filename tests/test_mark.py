@@ -277,7 +277,7 @@ def test_the_report_keeps_the_parts_in_order_around_an_unreadable_answer(exam):
 
 
 def test_marking_asks_for_the_file_of_a_topic_of_your_own(tmp_path):
-    file = byhand.new("own-speed", output=tmp_path)
+    file = byhand.new("own-speed", folder=tmp_path)
     exam = byhand.sheet("own-speed", tmp_path / "exam", topics=file, format="text").folder
     with pytest.raises(byhand.InputError, match="Name its file with --topics"):
         byhand.mark(exam, exam / "teacher/key.csv")
