@@ -360,3 +360,15 @@ def test_any_damage_to_a_record_is_refused_or_changes_nothing(recorded, data):
     (folder / "teacher/exam.json").write_bytes(content)
     with suppress(byhand.InputError):
         assert read_record(folder) == sound
+
+
+@pytest.mark.parametrize(("head", "question"), [('variants = "30"', ""), ("", 'marks = "1.5"')])
+def test_a_number_in_quotes_is_told_so(build, head, question):
+    with pytest.raises(byhand.InputError, match="Leave out the quotes"):
+        build(head, f'[[question]]\ntopic = "softmax"\n{question}')
+
+
+def test_a_roster_may_have_ids_alone(tmp_path):
+    (tmp_path / "class.csv").write_text("Student ID\n0071\n0072\n", encoding="utf-8")
+    built = byhand.sheet("accuracy", tmp_path / "out", roster=tmp_path / "class.csv", format="text")
+    assert [(paper.student, paper.name) for paper in built.record.papers] == [("0071", ""), ("0072", "")]

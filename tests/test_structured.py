@@ -54,6 +54,7 @@ REFUSALS = [
     ("toml", "a = 1\nx = 0,5\n", "line 2: .* decimals with a point"),
     ("toml", "title = “Exam”", "straight quotes"),
     ("json", '{"a":\n1,}', "line 2: .* Remove the comma"),
+    ("toml", "```toml\na = 1\n```", "Remove the lines of backticks"),
     ("json", "[1]", "names with their values"),
     ("json", '{"a": "\\ud800"}', "half of a character"),
     ("json", '{"a":' * 30 + "1" + "}" * 30, "nested"),

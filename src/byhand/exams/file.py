@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 
 from msgspec import Meta, Struct, field, structs
 
-from byhand.errors import InputError, excerpt, unknown, within
-from byhand.inputs.fields import Line, as_struct, by_field, field_key
+from byhand.errors import InputError, unknown, within
+from byhand.inputs.fields import Line, as_struct, by_field, field_key, refused
 from byhand.inputs.structured import read_structured
 from byhand.maths.numerals import MOST_PLACES, Style, make_style
 from byhand.trace.chance import DIFFICULTIES, Difficulty
@@ -175,7 +175,7 @@ def _marks(value: Any) -> Decimal:
     if is_number and 0 <= value <= MOST_MARKS and value == round(value, 3):
         return Decimal(round(value, 3))
     raise InputError(
-        f"marks are numbers from 0 to {MOST_MARKS:,} with at most three decimal places, not {excerpt(value)}."
+        f"marks are numbers from 0 to {MOST_MARKS:,} with at most three decimal places, not {refused(value)}."
     )
 
 

@@ -32,7 +32,8 @@ def read_roster(path: str | Path, encoding: str | None = None) -> list[Student]:
     present = set(map(header_key, read_headers(path, likely, encoding=encoding)))
     id_column = next((name for name in _IDS if header_key(name) in present), _IDS[0])
     name_columns = next((names for names in _NAMES if present >= set(map(header_key, names))), _NAMES[0])
-    table = Table(path, [id_column, *name_columns], encoding=encoding)
+    ids_alone = present == {header_key(id_column)}  # for anonymous marking
+    table = Table(path, [id_column, *(() if ids_alone else name_columns)], encoding=encoding)
     rows: dict[str, int] = {}
     students: list[Student] = []
     for number, (student_id, *names) in table:

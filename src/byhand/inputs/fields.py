@@ -43,4 +43,10 @@ def as_struct(
     except ValidationError as error:
         name = re.findall(r"at `\$\.(\w+)", str(error))[-1]
         wanted = expected.get(name, "a text in quotes, of at most 200 characters")
-        raise InputError(f"{name} must be {wanted}, not {excerpt(values[name])}.") from None
+        raise InputError(f"{name} must be {wanted}, not {refused(values[name])}.") from None
+
+
+def refused(value: object) -> str:
+    """A value for a message. Any is shown in quotes, so where its own quotes are the fault, this says so."""
+    is_quoted = isinstance(value, str) and re.fullmatch(r"-?\d+(\.\d+)?|true|false", value)
+    return excerpt(value) + (". Leave out the quotes" if is_quoted else "")

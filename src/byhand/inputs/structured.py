@@ -22,6 +22,7 @@ _TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\
 _MENDS = {
     "\u00a0": "Type an ordinary space for the no-break space.",
     r"^//": "JSON has no comments.",
+    r"^```": "Remove the lines of backticks that were copied with it.",
     r"[“”‘’„]": "Use straight quotes.",
     r"[=:]\s*-?\d+,\d": "Write decimals with a point.",
     r"[A-Za-z]:\\": "Write paths with /.",
