@@ -78,7 +78,7 @@ class Listing(Struct, frozen=True):
 
 
 class Masthead(Struct, frozen=True):
-    """The head of a paper, with its level 1 heading. `fields` are (name, value); an empty one is to fill in."""
+    """A paper's head, with its level 1 heading. `fields` are (name, value); an empty one is to fill in."""
 
     course: str
     title: str
