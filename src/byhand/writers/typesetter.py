@@ -32,7 +32,7 @@ def _compiler(root: Path, system: bool) -> typst.Compiler:
 
 
 def _compile(root: Path, source: str | bytes, system: bool, inputs: dict[str, str], **options: Any) -> bytes:
-    main = root / source if isinstance(source, str) else source
+    main: Any = root / source if isinstance(source, str) else source
     with _ONE_AT_A_TIME:
         content = _compiler(root, system).compile(main, sys_inputs=inputs, timestamp=0, **options)
     assert isinstance(content, bytes)
