@@ -149,3 +149,9 @@ def test_one_topic_with_too_few_problems_for_a_paper_says_so():
 def test_a_cell_is_never_a_formula_and_a_number_stays_plain(sign, rest, number):
     assert safe_cell(sign + rest) == f"'{sign}{rest}"
     assert safe_cell(str(number)) == str(number)
+
+
+@pytest.mark.parametrize(("topic", "difficulty"), [("edit-distance", "easy"), ("word-error-rate", "medium")])
+def test_most_papers_do_not_share_their_answer(topic, difficulty):
+    papers = sitting(topic, 30, seed=2, difficulty=difficulty).papers()
+    assert max(Counter(tuple(paper.key().values()) for paper, _ in papers).values()) < 15

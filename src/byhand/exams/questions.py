@@ -23,6 +23,7 @@ from byhand.trace.topic import Topic
 
 TRIES = 6  # problems looked at for one that tells the slips apart
 SAMPLES = 6
+COMMONEST = 4  # answers are avoided that one paper in so many has already
 MOST_PARTS = 200
 
 
@@ -41,6 +42,10 @@ def _told_apart(found: Sequence[Rule]) -> int:
     return len({tuple(rule.slips.get(name, rule.right).shown for rule in found) for name in names})
 
 
+def _answers(found: Sequence[Rule]) -> tuple[str, ...]:
+    return tuple(rule.right.shown for rule in found)
+
+
 class Setter:
     """Sets the questions of one `[[question]]`. A faded one's `stage` is (its place, of how many)."""
 
@@ -52,6 +57,7 @@ class Setter:
         self._ask = self.question.ask or (tuple(marks) if isinstance(marks, dict) else ())
         self._example: Trace | None = None
         self._aims: dict[tuple[int, int], int] = {}
+        self._answers: Counter[tuple[str, ...]] = Counter()
         with within(self._place):
             self._source = Source(topic, self.question.difficulty, seed, self.question.given)
 
@@ -96,12 +102,17 @@ class Setter:
             for trace in pool.candidates(on_paper, TRIES):
                 found = self._rules(trace, stage)
                 offered = self._choices(trace, found[0], rank, Chance(f"{key}/order"))
-                flaws = (offered.rank not in (rank, None), max(0, self._aim(stage) - _told_apart(found)))
+                flaws = (
+                    offered.rank not in (rank, None),
+                    self._is_common(found),
+                    max(0, self._aim(stage) - _told_apart(found)),
+                )
                 tried.append((flaws, trace, found, offered))
                 if not any(flaws):
                     break
             _, trace, found, offered = min(tried, key=lambda candidate: candidate[0])
             self._uses[identity_of(trace)] += 1
+            self._answers[_answers(found)] += 1
             problem = trace.problem
             record = SetQuestion(
                 number=number,
@@ -164,6 +175,11 @@ class Setter:
                 slips = min(self.question.options - 1, _told_apart([rule]))
                 merits[index] += slips + self.question.options * (rule.part.value is not None)
         return max(merits, key=lambda index: (merits[index], index))
+
+    def _is_common(self, found: Sequence[Rule]) -> bool:
+        """Whether copying these answers would pay. Labels are left to chance, or they would alternate."""
+        has_number = any(rule.part.label is None for rule in found)
+        return has_number and self._answers[_answers(found)] > 1 + self._answers.total() // COMMONEST
 
     def _aim(self, stage: tuple[int, int]) -> int:
         """How many slips a good draw tells apart."""
