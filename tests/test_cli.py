@@ -150,3 +150,12 @@ def test_full_disk_is_explained():
         1,
         "Error: the output cannot be written: No space left on device.\n",
     )
+
+
+@posix_only
+def test_closed_output_is_explained():
+    run = subprocess.run(
+        [*COMMAND, "solve", PRF], stderr=subprocess.PIPE, text=True, preexec_fn=lambda: os.close(1)
+    )
+    assert run.returncode == 1
+    assert run.stderr.startswith("Error: standard output is closed")

@@ -58,6 +58,8 @@ def _prepare_process() -> None:
 
 def main() -> None:
     """Run a command. A user's mistake exits 2 and any other known failure 1, with no traceback."""
+    if sys.stdout is None:
+        _stop("Error: standard output is closed. Send it to a file, or to the null device.", 1)
     _prepare_process()
     try:
         status = byhand.main(prog_name="byhand", standalone_mode=False)
