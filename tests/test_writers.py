@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pypdf import PdfReader
 from shared import fragment
@@ -219,7 +220,7 @@ def test_a_caller_chooses_addresses_and_maths_in_html():
         maths=lambda latex, display: rf"\({latex}\)",
     )
     assert all(part in html for part in ('src="@@PLUGINFILE@@/a.svg"', 'href="recall.html"', r"\(x\)"))
-    assert type(html) is str
+    assert isinstance(html, Markup)  # so that a template does not escape it again
 
 
 @pytest.mark.parametrize("format", ["pdf", "tex"])

@@ -58,5 +58,5 @@ def test_a_bad_template_is_explained(name, content, message, tmp_path):
 
 def test_word_without_pandoc_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pypandoc", None)
-    with pytest.raises(InputError, match=r"byhand\[word\]"):
+    with pytest.raises(InputError, match=r"pip install .*\[word\]"):
         render(Document("Title", (Equation("x"),)), "docx")

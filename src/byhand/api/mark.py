@@ -14,9 +14,9 @@ from byhand.exams.cells import csv_bytes
 from byhand.exams.record import RECORD, Record, read_record
 from byhand.files import edited, safe_name, write_folder
 from byhand.marking import feedback as pages
-from byhand.marking.papers import MarkedPaper, Posed, mark_script
+from byhand.marking.papers import MarkedPaper, Printed, mark_script
 from byhand.marking.report import marks_rows, report
-from byhand.marking.scripts import Script, Sitting, read_scripts
+from byhand.marking.scripts import Script, Submissions, read_scripts
 
 MANIFEST = ".byhand-mark.json"
 MARKS, NEW_MARKS = "marks.csv", "marks-new.csv"
@@ -54,8 +54,8 @@ def mark(
         raise InputError(
             f"{answers} holds marks, not answers. Fill in {teacher / 'answers.csv'} and name that."
         )
-    sitting = read_scripts(answers, record, encoding)
-    notices = list(sitting.notices)
+    submissions = read_scripts(answers, record, encoding)
+    notices = list(submissions.notices)
     marks = NEW_MARKS if edited(teacher, MARKS, manifest=MANIFEST) else MARKS
     if marks != MARKS:
         notices.append(f"{MARKS} has been edited, so it stays as it is. These marks are in {NEW_MARKS}.")
@@ -65,18 +65,18 @@ def mark(
 
     def documents() -> Iterator[tuple[str, Document]]:
         taken: set[str] = set()
-        for script, questions, paper in _marked(record, sitting, Catalogue(topics)):
+        for script, questions, paper in _marked(record, submissions, Catalogue(topics)):
             marked.append(paper)
             if feedback and not script.is_blank:
                 name = f"{FEEDBACK}/{_stem(script, taken)}.{extension}"
                 yield name, pages.feedback(record, script, questions, paper)
             if progress:
-                progress(len(marked), len(sitting.scripts))
+                progress(len(marked), len(submissions.scripts))
         yield f"report.{extension}", report(record, marked, notices)
 
     def files() -> Iterator[tuple[str, bytes]]:
         yield from writers.file_set(documents(), format, templates=own_templates)
-        yield marks, csv_bytes(marks_rows(record, sitting, marked))
+        yield marks, csv_bytes(marks_rows(record, submissions, marked))
 
     write_folder(teacher, files(), manifest=MANIFEST)
     has_feedback = feedback and not all(paper.is_blank for paper in marked)
@@ -90,12 +90,12 @@ def mark(
 
 
 def _marked(
-    record: Record, sitting: Sitting, catalogue: Catalogue
-) -> Iterator[tuple[Script, list[Posed], MarkedPaper]]:
+    record: Record, submissions: Submissions, catalogue: Catalogue
+) -> Iterator[tuple[Script, list[Printed], MarkedPaper]]:
     """Each script with its questions and its marks. A paper is solved once, however many students sat it."""
-    scripts = (script for script in sitting.scripts if not script.disputed)
+    scripts = (script for script in submissions.scripts if not script.disputed)
     for paper, sharing in groupby(scripts, key=lambda script: script.paper):
-        questions = [Posed(question, record, catalogue) for question in paper.questions]
+        questions = [Printed(question, record, catalogue) for question in paper.questions]
         for script in sharing:
             yield script, questions, mark_script(script, questions, record.follow_through)
 

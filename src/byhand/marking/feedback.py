@@ -10,7 +10,7 @@ from byhand.documents.question import asking_for, part_label
 from byhand.errors import excerpt
 from byhand.exams.record import Record
 from byhand.marking.judging import Outcome, in_working_order
-from byhand.marking.papers import MarkedPaper, MarkedPart, Posed, written
+from byhand.marking.papers import MarkedPaper, MarkedPart, Printed, written
 from byhand.marking.scripts import Script
 from byhand.prose import Prose, Strong
 from byhand.trace.drawing import slipped
@@ -20,7 +20,7 @@ from byhand.trace.steps import Step
 _HEADER = tuple((text,) for text in ("Part", "Your answer", "Marks", "Comment"))
 
 
-def feedback(record: Record, script: Script, questions: Sequence[Posed], marked: MarkedPaper) -> Document:
+def feedback(record: Record, script: Script, questions: Sequence[Printed], marked: MarkedPaper) -> Document:
     """The marks for each part and, where a question went wrong, the working from that step on."""
     title = f"Feedback: {record.title}"
     who = (record.course, script.name, script.student, f"Paper {script.paper.code}")
@@ -32,16 +32,16 @@ def feedback(record: Record, script: Script, questions: Sequence[Posed], marked:
         Paragraph((" · ".join(filter(None, who)),)),
         Paragraph(total),
     ]
-    for posed in questions:
-        number, topic = posed.question.number, posed.trace.problem.topic
+    for printed in questions:
+        number, topic = printed.question.number, printed.trace.problem.topic
         parts = [part for part in marked.parts if part.question == number]
         blocks.append(Heading(2, (f"Question {number} · {topic.title} · {_score(parts, record)}",)))
         outcomes = {part.outcome.part: part.outcome for part in parts}
         if all(outcome.result == "right" for outcome in outcomes.values()):
-            blocks.append(_table(posed, parts))
+            blocks.append(_table(printed, parts))
         else:
-            blocks += asking_for(posed.trace, posed.parts, posed.style)
-            blocks += (_table(posed, parts), *_from_first_fault(posed, outcomes))
+            blocks += asking_for(printed.trace, printed.parts, printed.style)
+            blocks += (_table(printed, parts), *_from_first_fault(printed, outcomes))
     return Document(title, tuple(blocks))
 
 
@@ -53,38 +53,38 @@ def _score(parts: Sequence[MarkedPart], record: Record) -> str:
     )
 
 
-def _table(posed: Posed, marked: Sequence[MarkedPart]) -> Table:
-    letter = (f"{posed.question.right}: ",) if posed.question.right else ()
+def _table(printed: Printed, marked: Sequence[MarkedPart]) -> Table:
+    letter = (f"{printed.question.right}: ",) if printed.question.right else ()
     rows = []
-    for part, result in zip(posed.parts, marked, strict=True):
+    for part, result in zip(printed.parts, marked, strict=True):
         outcome = result.outcome
         marks = "?" if result.marks is None else written(result.marks)
         cells = (
             part_label(part),
             (outcome.typed if len(outcome.typed) <= 40 else excerpt(outcome.typed),),
-            (posed.style.text(f"{marks}/{written(result.out_of)}"),),
-            outcome.comment((*letter, values.answer(part, posed.style))),
+            (printed.style.text(f"{marks}/{written(result.out_of)}"),),
+            outcome.comment((*letter, values.answer(part, printed.style))),
         )
         rows.append(tuple(map(Cell, cells)))
     return Table((), _HEADER, tuple(rows))
 
 
-def _from_first_fault(posed: Posed, outcomes: dict[str, Outcome]) -> list[Block]:
-    order = in_working_order(posed.trace, posed.parts)
+def _from_first_fault(printed: Printed, outcomes: dict[str, Outcome]) -> list[Block]:
+    order = in_working_order(printed.trace, printed.parts)
     index, part = next((i, part) for i, part in enumerate(order) if outcomes[part.name].result != "right")
     outcome = outcomes[part.name]
-    if outcome.slip and not outcome.other_slips and (step := _where_made(posed, outcome.slip)):
-        start = _stage_of(posed, step)
+    if outcome.slip and not outcome.other_slips and (step := _where_made(printed, outcome.slip)):
+        start = _stage_of(printed, step)
         lead: Prose = (f"In step {start + 1} you {outcome.slip}.",)
     else:  # the fault lies anywhere after the last right answer
-        pairs = pairwise(posed.trace.work.steps) if index else ()
-        start = next((_stage_of(posed, b) for a, b in pairs if a is order[index - 1].quantity), 0)
+        pairs = pairwise(printed.trace.work.steps) if index else ()
+        start = next((_stage_of(printed, b) for a, b in pairs if a is order[index - 1].quantity), 0)
         lead = _without_slip(part, outcome)
     onward = " Here is the working from there." if start else " Here is the whole working."
     return [
         Heading(3, ("Where it went wrong" if outcome.result == "wrong" else "The working",)),
         Paragraph((*lead, onward)),
-        *working.numbered(posed.stages[start:], first=start + 1),
+        *working.numbered(printed.stages[start:], first=start + 1),
     ]
 
 
@@ -96,15 +96,15 @@ def _without_slip(part: Part, outcome: Outcome) -> Prose:
     return ("Your answer for ", *part.title, " could not be read.")
 
 
-def _where_made(posed: Posed, slip: str) -> Step | None:
+def _where_made(printed: Printed, slip: str) -> Step | None:
     """The first step that the slip changes."""
-    other = slipped(posed.trace.problem, slip)
-    pairs = zip(posed.trace.work.steps, other.work.steps if other else (), strict=False)
+    other = slipped(printed.trace.problem, slip)
+    pairs = zip(printed.trace.work.steps, other.work.steps if other else (), strict=False)
     return next((a for a, b in pairs if (a.key, a.value, a.label) != (b.key, b.value, b.label)), None)
 
 
-def _stage_of(posed: Posed, step: Step) -> int:
+def _stage_of(printed: Printed, step: Step) -> int:
     """Where a step stands in the working. One that only a table shows is found by its stage's title."""
-    by_step = (i for i, stage in enumerate(posed.stages) if any(other is step for other in stage.steps))
-    by_title = (i for i, stage in enumerate(posed.stages) if stage.title == step.title)
+    by_step = (i for i, stage in enumerate(printed.stages) if any(other is step for other in stage.steps))
+    by_title = (i for i, stage in enumerate(printed.stages) if stage.title == step.title)
     return next(by_step, next(by_title, 0))

@@ -21,7 +21,7 @@ from byhand.trace.solution import checked, shown
 _LETTER = re.compile(r"(?:option )?[(\[]?([a-z])[)\].:]?", re.IGNORECASE | re.ASCII)
 
 
-class Posed:
+class Printed:
     """A question of a paper, solved again."""
 
     def __init__(self, question: SetQuestion, record: Record, catalogue: Catalogue) -> None:
@@ -127,13 +127,13 @@ class MarkedPaper(Struct, frozen=True):
         return all(part.outcome.result == "blank" for part in self.parts)
 
 
-def mark_script(script: Script, questions: list[Posed], follow_through: bool) -> MarkedPaper:
+def mark_script(script: Script, questions: list[Printed], follow_through: bool) -> MarkedPaper:
     """The marks for each part. A part earns all of its marks or none."""
     earning = ("right", "follows") if follow_through else ("right",)
     parts = []
-    for posed in questions:
-        question = posed.question
-        for part, outcome in zip(question.parts, posed.outcomes(script), strict=True):
+    for printed in questions:
+        question = printed.question
+        for part, outcome in zip(question.parts, printed.outcomes(script), strict=True):
             marks = part.marks if outcome.result in earning else Fraction()
             earned = None if outcome.result == "unreadable" else marks
             parts.append(MarkedPart(question.number, question.column(part), outcome, earned, part.marks))

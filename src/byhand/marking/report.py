@@ -12,7 +12,7 @@ from byhand.documents.blocks import Block, Bullets, Cell, Document, Heading, Par
 from byhand.exams.record import Record
 from byhand.figures.kinds import Bars
 from byhand.marking.papers import MarkedPaper, MarkedPart, written
-from byhand.marking.scripts import Sitting
+from byhand.marking.scripts import Submissions
 
 UNSETTLED = "?"
 MOST_BINS = 12
@@ -20,7 +20,9 @@ BARS_A_CHART = 30
 MOST_SLIPS = 10
 
 
-def marks_rows(record: Record, sitting: Sitting, marked: Sequence[MarkedPaper]) -> Iterator[list[str]]:
+def marks_rows(
+    record: Record, submissions: Submissions, marked: Sequence[MarkedPaper]
+) -> Iterator[list[str]]:
     """`marks.csv`, in the order of the papers. An absent student's cells are empty."""
     header = [*record.columns(), "total"]
     rows = [
@@ -31,10 +33,10 @@ def marks_rows(record: Record, sitting: Sitting, marked: Sequence[MarkedPaper]) 
     rows += (
         {"paper": script.paper.code, "student": script.student, "total": UNSETTLED}
         | dict.fromkeys(script.paper.key(), UNSETTLED)
-        for script in sitting.scripts
+        for script in submissions.scripts
         if script.disputed
     )
-    rows += ({"paper": paper.code, "student": paper.student} for paper in sitting.absent)
+    rows += ({"paper": paper.code, "student": paper.student} for paper in submissions.absent)
     position = {paper.code: index for index, paper in enumerate((*record.papers, *record.withdrawn))}
     yield header
     for row in sorted(rows, key=lambda row: position[row["paper"]]):

@@ -35,7 +35,7 @@ class Script(Struct, frozen=True):
         return not self.cells
 
 
-class Sitting(Struct, frozen=True):
+class Submissions(Struct, frozen=True):
     """The scripts in the order of their papers, the papers that have none, and what a teacher should know."""
 
     scripts: list[Script]
@@ -48,7 +48,7 @@ def list_column(question: SetQuestion, part: AskedPart) -> str:
     return f"{question.number}.{part.name.partition('[')[0]}"
 
 
-def read_scripts(path: str | Path, record: Record, encoding: str | None = None) -> Sitting:
+def read_scripts(path: str | Path, record: Record, encoding: str | None = None) -> Submissions:
     """Every row that belongs to a paper. None is dropped without a notice."""
     table = _table(path, record, encoding)
     papers = (*record.papers, *record.withdrawn)
@@ -87,7 +87,7 @@ def read_scripts(path: str | Path, record: Record, encoding: str | None = None) 
         **_doubts(groups, scripts),
         "Absent, with no row": [_called(paper, paper.student) for paper in absent],
     }
-    return Sitting(
+    return Submissions(
         scripts, absent, [f"{what}: {'; '.join(cases)}." for what, cases in notices.items() if cases]
     )
 

@@ -35,7 +35,7 @@ def draw(draw: Draw) -> Givens:
     own = _sentences.fixed_words(draw, *names)
     words = own or _sentences.sentence(draw, draw.level(6, 8, 11))
     other = _sentences.shortened(draw, words, draw.level(1, 2, 2))
-    other = _sentences.changed(draw, other, draw.integer(1, draw.level(2, 3, 4)))
+    other = _sentences.changed(draw, other, draw.integer(1, draw.level(3, 3, 4)))
     if draw.difficulty != "easy":
         other = _sentences.padded(draw, other)
     return _sentences.pair(draw, names if own else draw.shuffled(names), words, other)
