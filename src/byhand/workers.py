@@ -1,5 +1,6 @@
 """Work spread over processes, with the results in order."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -14,8 +15,9 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-def _leave_interrupts_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare_worker(collection_thresholds: tuple[int, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the work
+    gc.set_threshold(*collection_thresholds)
 
 
 def in_order(
@@ -33,7 +35,7 @@ def in_order(
     jobs = min(jobs, max(2, os.cpu_count() or 1))
     waiting = iter(tasks)
     # Spawned, because a child that is forked after a Typst compile hangs.
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _leave_interrupts_to_parent)
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _prepare_worker, (gc.get_threshold(),))
     try:
         running = deque(pool.submit(function, task) for task in islice(waiting, 2 * jobs))
         while running:
