@@ -39,13 +39,18 @@ def process(*words, folder=None, status=0, repeats=REPEATS):
     return Cost(*map(min, zip(*costs, strict=True)))
 
 
+def _cpu():
+    children = os.times()
+    return time.process_time() + children.children_user + children.children_system
+
+
 def call(function):
     """The least CPU time of `function(run)`, once a first run has paid for the imports."""
     times = []
     while len(times) <= REPEATS and sum(times[1:]) < 1:
-        start = time.process_time()
+        start = _cpu()
         function(len(times))
-        times.append(time.process_time() - start)
+        times.append(_cpu() - start)
     return min(times)
 
 

@@ -46,7 +46,7 @@ def command(line, *more, **options):
 
 
 def in_s(seconds):
-    return f"{seconds / unit():.2f} S"
+    return f"{seconds / unit():.3g} S"
 
 
 def with_memory(cost):
@@ -112,22 +112,22 @@ def jobs():
     for format in [*FORMATS, "json"]:
         yield (
             f"solve softmax --seed 1 --format {format}",
-            lambda _, f=format: byhand.solve("softmax", seed=1).render(f),
+            lambda run, f=format: byhand.solve("softmax", seed=run).render(f),
         )
         yield (
             f"page k-means --seed 1 --format {format}",
-            lambda _, f=format: byhand.page("k-means", seed=1).render(f),
+            lambda run, f=format: byhand.page("k-means", seed=run).render(f),
         )
     for format in ("jsonl", "md", "text"):
         yield (
             f"generate bleu --count 1000 --seed 1 --format {format}",
-            lambda _, f=format: deque(byhand.generate("bleu", count=1000, seed=1, format=f), 0),
+            lambda run, f=format: deque(byhand.generate("bleu", count=1000, seed=run, format=f), 0),
         )
     for format in FORMATS:
         yield (
             sheet(30, f"{format}{{run}}", format),
             lambda run, f=format: byhand.sheet(
-                EXAM_TOPICS, output=HERE / f"api-{f}{run}", count=1, variants=30, seed=1, format=f
+                EXAM_TOPICS, output=HERE / f"api-{f}{run}", count=1, variants=30, seed=run, format=f
             ),
         )
     for format in ("html", "pdf"):
@@ -135,10 +135,10 @@ def jobs():
             f"mark pdf0 {answers('pdf0')} --format {format}",
             lambda _, f=format: byhand.mark(HERE / "pdf0", HERE / "pdf0.csv", format=f),
         )
-    for system in ("moodle", "canvas", "anki"):
+    for system, file in (("moodle", "pool.xml"), ("canvas", "pool.zip"), ("anki", "pool.apkg")):
         yield (
-            f"export {' '.join(EXAM_TOPICS)} --to {system} --variants 30 --seed 1 -o pool.{system}",
-            lambda _, to=system: byhand.export(EXAM_TOPICS, to=to, variants=30, seed=1, output=HERE / to),
+            f"export {' '.join(EXAM_TOPICS)} --to {system} --variants 30 --seed 1 -o {file}",
+            lambda _, name=file: byhand.export(EXAM_TOPICS, HERE / name, variants=30, seed=1),
         )
     yield "list", lambda _: byhand.list_topics()
     yield "show viterbi", lambda _: str(byhand.show("viterbi"))
@@ -226,7 +226,8 @@ def refusals():
     table("Refusals", ["Input", "Refused in"], rows)
 
 
-SECTIONS = {section.__name__: section for section in (targets, commands, topics, growth, refusals)}
+# A child's peak memory starts at its parent's, so the sections that report it come before those that call.
+SECTIONS = {section.__name__: section for section in (targets, growth, refusals, topics, commands)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SECTIONS.keys():

@@ -87,17 +87,17 @@ def rules(trace: Trace, parts: Sequence[Part], places: int, *, slips: bool = Fal
     found = []
     for part in parts:
         right = target(part, places)
-        others = {other[part.name].value for other in carrying if part.name in other} - {None, part.value}
+        name, value, label = part.name, part.value, part.label
+        others = {other[name].value for other in carrying if name in other} - {None, value}
         # Rounding excuses other digits. It never excuses another label, `undefined`, or 0 for a small value.
         if right.ranges and others:
-            excused = [near for value in others for near in _number(value, places).ranges if 0 not in near]
+            excused = [near for other in others for near in _number(other, places).ranges if 0 not in near]
             right = structs.replace(right, ranges=_merged((*right.ranges, *excused)))
         wrong = {
-            name: gives
-            for name, other in mistaken.items()
-            if part.name in other
-            and (other[part.name].value, other[part.name].label) != (part.value, part.label)
-            if not (gives := target(other[part.name], places)).overlaps(right)
+            slip: gives
+            for slip, other in mistaken.items()
+            if (made := other.get(name)) and (made.value != value or made.label != label)
+            if not (gives := target(made, places)).overlaps(right)
         }
         found.append(Rule(part, right, wrong))
     return found

@@ -1,7 +1,7 @@
 """Running a topic's solver on a problem."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -36,7 +36,7 @@ class Part(Struct, frozen=True):
     @property
     def value(self) -> Value | None:
         """The answer, if it is a number and is defined."""
-        return self.quantity.value if self.label is None else None
+        return self.quantity.value if label_of(self.quantity) is None else None
 
     @property
     def title(self) -> Prose:
@@ -44,7 +44,7 @@ class Part(Struct, frozen=True):
         return prose(self.wording) if self.name == self.answer else (Math(self.quantity.symbol),)
 
 
-class Trace(Struct, frozen=True, eq=False):
+class Trace(Struct, eq=False, dict=True):
     """All that a solver recorded. Nothing in it has been printed or checked yet."""
 
     problem: Problem
@@ -59,6 +59,10 @@ class Trace(Struct, frozen=True, eq=False):
 
     def parts(self) -> dict[str, Part]:
         """Every answer, split into single numbers and labels."""
+        return self._parts
+
+    @cached_property
+    def _parts(self) -> dict[str, Part]:
         return {
             name: Part(name, answer, self.problem.topic.answers[answer], quantity)
             for answer, result in self.answers.items()
@@ -71,7 +75,10 @@ class Trace(Struct, frozen=True, eq=False):
         parts = self.parts()
         found: dict[str, Part] = {}
         for typed in ask or self.problem.topic.ask or self.answers:
-            named = [part for part in parts.values() if typed in (part.name, part.answer)] or [
+            if typed in parts:
+                found[typed] = parts[typed]
+                continue
+            named = [part for part in parts.values() if typed == part.answer] or [
                 part for part in parts.values() if _loosely(typed) in map(_loosely, (part.name, part.answer))
             ]
             if ask and not named:

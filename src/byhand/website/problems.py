@@ -11,8 +11,8 @@ from byhand.trace.drawing import Exhausted, Source
 from byhand.trace.run import Trace
 from byhand.website.course import Chapter
 
-FEWEST_IN_A_BANK, MOST_IN_A_BANK = 4, 12
-STEPS_IN_A_BANK = 100  # long problems take longer to do, so a student needs fewer
+FEWEST_IN_A_BANK, MOST_IN_A_BANK = 4, 10
+STEPS_IN_A_BANK = 70  # long problems take longer to do, so a student needs fewer
 
 
 class Problems(Struct):
