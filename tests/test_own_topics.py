@@ -71,7 +71,6 @@ def test_a_new_topic_passes_check_and_uses_only_the_public_api(tmp_path):
 
 
 def test_a_new_topic_passes_ruff(tmp_path):
-    pytest.importorskip("ruff")
     path = byhand.new("a" * 40, folder=tmp_path)
     for job in (["check"], ["format", "--check"]):
         for settings in (["--isolated"], ["--config", ROOT / "pyproject.toml"]):
