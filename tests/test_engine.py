@@ -264,3 +264,9 @@ def test_breaking_a_line_keeps_its_digits(name):
         for step in byhand.solve(name, seed=seed, difficulty="hard").steps:
             broken = "".join(line.latex for line in wrapping.lines(step.latex, wrapping.INLINE))
             assert re.findall(r"[\d.]+", broken) == re.findall(r"[\d.]+", step.latex)
+
+
+def test_markdown_needs_no_font_for_the_labels_in_a_figure():
+    labels = ["\U0010fffd", "b", "c"]  # a private-use character, which no font has
+    example = byhand.solve("multiclass-f1", y_true=labels, y_pred=labels)
+    assert "data:image/svg+xml" in example.render("md")

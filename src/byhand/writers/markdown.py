@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from byhand.documents.blocks import Document
+from byhand.errors import InputError
 from byhand.figures.kinds import Figure
 from byhand.maths.latex import bare_number, one_line, portable
 from byhand.prose import Code, Link, Math, Prose, Span, Strong
@@ -146,7 +147,11 @@ def write(document: Document, templates: Path | None, side: SideFiles | None) ->
     """A document as Markdown."""
 
     def image(figure: Figure) -> str:
-        # markdown-it, which many viewers use, refuses an address that holds SVG.
-        return side.add(figure, "svg") if side else data_uri(figure, "png")
+        if side:
+            return side.add(figure, "svg")
+        try:  # markdown-it, which many viewers use, refuses an address that holds SVG
+            return data_uri(figure, "png")
+        except InputError:  # no font here has the figure's letters, but the viewer's may
+            return data_uri(figure)
 
     return DIALECT.macros(templates, image=image).page(document)
