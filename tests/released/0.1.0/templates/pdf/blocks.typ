@@ -1,0 +1,1 @@
+#let masthead(it, write) = [Our department: #it.title]
