@@ -13,7 +13,7 @@ from byhand.inputs.values import read_label, read_number
 from byhand.maths.expression import Quantity
 from byhand.trace.grading import rules, target
 from byhand.trace.problem import pose
-from byhand.trace.run import Part, run
+from byhand.trace.run import Target, run
 
 F1 = "precision-recall-f1"
 
@@ -24,7 +24,7 @@ def rule_for(topic, name, places=4, **inputs):
 
 
 def accepts(value, typed, places):
-    part = Part("x", "x", "x", Quantity("x", "x", read_number(value)))
+    part = Target("x", "x", "x", Quantity("x", "x", read_number(value)))
     return target(part, places).accepts(read_number(typed))
 
 

@@ -138,7 +138,7 @@ def test_a_slip_is_named_also_on_top_of_another_mistake():
 def test_any_text_gets_a_verdict(typed):
     for topic, inputs in ((F1, COUNTS), ("k-means", TWO_POINTS)):
         trace = run(pose(Catalogue().get(topic), inputs))
-        outcomes = judge(trace, list(trace.parts().values())[-3:], typed, 4)
+        outcomes = judge(trace, list(trace.targets().values())[-3:], typed, 4)
         assert [outcome.typed for outcome in outcomes] == typed
         assert all((outcome.result == "unreadable") == bool(outcome.reason) for outcome in outcomes)
 
@@ -146,10 +146,10 @@ def test_any_text_gets_a_verdict(typed):
 @pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.id)
 def test_every_topic_names_its_slips_and_survives_absurd_answers(topic):
     trace = Source(topic, "medium", 1).draw(0)
-    parts = list(trace.parts().values())
+    parts = list(trace.targets().values())
     for slip in trace.slips:
         if other := slipped(trace.problem, slip):
-            theirs = other.parts()
+            theirs = other.targets()
             typed = [shown(theirs[part.name].quantity, 4) if part.name in theirs else "" for part in parts]
             for outcome in judge(trace, parts, typed, 4):
                 assert outcome.result != "unreadable"

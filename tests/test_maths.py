@@ -34,7 +34,9 @@ def line_of(expr, style=None):
         (-5, 8, 2, "-0.63"),
         (-1, 4, 4, "-0.2500"),
         (-1, 100000, 4, "-1.000e-5"),
-        (-1, 400, 2, "0.00"),
+        (-1, 400, 2, "-0.0025"),
+        (-1, 40, 1, "0.0"),
+        (49, 31250, 4, "0.001568"),
         (99999, 10**9, 4, "1.000e-4"),
         (5, 2, 0, "3"),
     ],
@@ -47,7 +49,7 @@ def test_rounding(top, bottom, places, expected):
 def test_rounding_agrees_with_decimal(top, bottom, places):
     assume(top % bottom)
     exact = Context(prec=80).divide(top, bottom)
-    if abs(exact) < Decimal("0.001"):
+    if abs(exact) < Decimal("0.01"):
         expected = Context(prec=places, rounding=ROUND_HALF_UP).plus(exact)
     else:
         expected = exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP)

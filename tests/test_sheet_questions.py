@@ -62,7 +62,7 @@ def test_papers_are_different_and_equally_hard(topic):
     assert len({len(question.trace.work.steps) for question in questions}) == 1
     assert len({tuple(paper.key()) for paper, _ in papers}) == 1
     for question in questions:
-        reworked = run(question.record.problem(CATALOGUE.get(topic))).parts()
+        reworked = run(question.record.problem(CATALOGUE.get(topic))).targets()
         assert [shown(reworked[part.name].quantity, 4) for part in question.record.parts] == [
             part.key for part in question.record.parts
         ]

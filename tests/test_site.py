@@ -220,7 +220,9 @@ def test_the_usual_course_has_every_topic_after_its_prerequisites():
 
 def test_the_example_course_is_sound():
     course = read_course(Path(__file__).parents[1] / "examples" / "course.toml", Catalogue())
-    assert course.chapters["edit-distance"].examples[0].parts()["distance"].value == 8  # Jurafsky and Martin
+    assert (
+        course.chapters["edit-distance"].examples[0].targets()["distance"].value == 8
+    )  # Jurafsky and Martin
 
 
 @pytest.mark.parametrize("topic", Catalogue().all().values(), ids=lambda topic: topic.id)

@@ -42,6 +42,7 @@ from byhand.maths.numbers import as_float, fraction
 from byhand.maths.numerals import brief
 from byhand.maths.printing import sub
 from byhand.prose import Math
+from byhand.trace.answers import AnyOrder, InOrder
 from byhand.trace.chance import Draw
 from byhand.trace.problem import require_same_length
 from byhand.trace.steps import Choice
@@ -55,12 +56,15 @@ from byhand.trace.topic import (
     Only,
     Pairs,
     Topic,
+    Variable,
+    probability,
 )
 from byhand.trace.work import Work, numbered
 
 __all__ = [
     "ZERO_DIVISION",
     "Answers",
+    "AnyOrder",
     "Bars",
     "Choice",
     "Columns",
@@ -73,6 +77,7 @@ __all__ = [
     "Givens",
     "Graph",
     "HeatMap",
+    "InOrder",
     "InputError",
     "Label",
     "Labels",
@@ -91,6 +96,7 @@ __all__ = [
     "Text",
     "Texts",
     "Topic",
+    "Variable",
     "Vector",
     "WordCounts",
     "Work",
@@ -113,6 +119,7 @@ __all__ = [
     "minimum",
     "numbered",
     "position",
+    "probability",
     "product",
     "renamed",
     "require_same_length",

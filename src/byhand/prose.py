@@ -10,26 +10,30 @@ from msgspec import Struct
 from byhand.maths.latex import plain
 
 
-class Math(Struct, frozen=True, cache_hash=True, gc=False):
+class _Tagged(Struct, frozen=True, tag=True, array_like=True, omit_defaults=True):
+    """`exam.json` stores a span as its class's name and then its fields, so a new field comes last."""
+
+
+class Math(_Tagged, frozen=True, cache_hash=True, gc=False):
     """Inline maths. `key` names the given or step that it shows, if there is one."""
 
     latex: str
     key: str | None = None
 
 
-class Strong(Struct, frozen=True):
+class Strong(_Tagged, frozen=True):
     """Text in bold."""
 
     text: str
 
 
-class Code(Struct, frozen=True):
+class Code(_Tagged, frozen=True):
     """Text in a typewriter face."""
 
     text: str
 
 
-class Link(Struct, frozen=True):
+class Link(_Tagged, frozen=True):
     """Text that names a topic. Only the study site has somewhere to send it."""
 
     text: str

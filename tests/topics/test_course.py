@@ -52,8 +52,8 @@ def test_naive_bayes_listing_predicts_when_the_scores_underflow():
 
 def test_slips_give_parameter_counts_on_both_sides_of_the_right_one():
     trace = Source(TOPICS["conv-size"], "medium", 1).draw(0)
-    right = trace.parts()["parameters"].value
-    wrong = {slipped(trace.problem, slip).parts()["parameters"].value for slip in trace.slips}
+    right = trace.targets()["parameters"].value
+    wrong = {slipped(trace.problem, slip).targets()["parameters"].value for slip in trace.slips}
     assert sum(value < right for value in wrong) >= 3
     assert sum(value > right for value in wrong) >= 3
 

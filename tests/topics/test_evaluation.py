@@ -192,10 +192,11 @@ def test_wrong_answers_can_be_carried(topic):
     for part in trace.asked():
         for wrong in (0, 1, 7):
             assert (
-                run(trace.problem, carried={part.quantity.key: wrong}).parts().keys() == trace.parts().keys()
+                run(trace.problem, carried={part.quantity.key: wrong}).targets().keys()
+                == trace.targets().keys()
             )
 
 
 def test_the_error_rate_follows_a_carried_accuracy():
     problem = Source(TOPICS["accuracy"], "easy", 1).draw(0).problem
-    assert run(problem, carried={"accuracy": Fraction(1, 4)}).parts()["error_rate"].value == Fraction(3, 4)
+    assert run(problem, carried={"accuracy": Fraction(1, 4)}).targets()["error_rate"].value == Fraction(3, 4)

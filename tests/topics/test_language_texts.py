@@ -233,5 +233,5 @@ def test_slips_reach_what_is_asked_and_wrong_answers_can_be_carried(topic):
         assert [
             slip for slip in trace.slips if results(run(trace.problem, slip=slip)) == results(trace)
         ] == []
-        wrong = {part.quantity.key: 2 if part.label is None else "x" for part in trace.parts().values()}
-        assert run(trace.problem, carried=wrong).parts().keys() == trace.parts().keys()
+        wrong = {part.quantity.key: 2 if part.label is None else "x" for part in trace.targets().values()}
+        assert run(trace.problem, carried=wrong).targets().keys() == trace.targets().keys()

@@ -273,4 +273,4 @@ def test_slips_reach_the_parts_that_are_asked(name, level):
 )
 def test_later_answers_follow_from_a_carried_half(name, inputs, carried, answer, expected):
     trace = run(pose(Catalogue().get(name), inputs), carried={carried: fraction(1, 2)})
-    assert float(trace.parts()[answer].value) == pytest.approx(expected)
+    assert float(trace.targets()[answer].value) == pytest.approx(expected)

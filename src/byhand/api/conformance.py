@@ -105,7 +105,7 @@ def _measure(level: Level, trace: Trace) -> None:
     level.draws += 1
     level.steps[len(trace.work.steps)] += 1
     level.coinciding.update(harmless_slips(trace))
-    for part in trace.parts().values():
+    for part in trace.targets().values():
         if part.value is not None:
             value = as_float(part.value)
             least, greatest = level.ranges.get(part.answer, (value, value))

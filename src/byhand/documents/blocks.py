@@ -10,32 +10,36 @@ from byhand.trace.events import Event as Event
 from byhand.trace.events import Replay as Replay
 
 
-class Heading(Struct, frozen=True, cache_hash=True):
+class _Tagged(Struct, frozen=True, tag=True, tag_field="block", omit_defaults=True):
+    """`exam.json` stores blocks by the names of their classes and fields, so a change needs a migration."""
+
+
+class Heading(_Tagged, frozen=True, cache_hash=True):
     """A heading. Level 1 is the document's title."""
 
     level: int
     text: Prose
 
 
-class Label(Struct, frozen=True):
+class Label(_Tagged, frozen=True):
     """A bold line that belongs to the block after it: Given, To find."""
 
     text: str
 
 
-class Paragraph(Struct, frozen=True, cache_hash=True):
+class Paragraph(_Tagged, frozen=True, cache_hash=True):
     """Running text."""
 
     text: Prose
 
 
-class Bullets(Struct, frozen=True):
+class Bullets(_Tagged, frozen=True):
     """An unnumbered list."""
 
     items: tuple[Prose, ...]
 
 
-class Equation(Struct, frozen=True):
+class Equation(_Tagged, frozen=True):
     """Displayed maths. A long one may be broken after any operator outside braces and `\\left`.
 
     `key` names the step that it shows. `text` is the line as plain text, where that is not simply `latex`
@@ -48,14 +52,14 @@ class Equation(Struct, frozen=True):
     cells: tuple[tuple[str | None, ...], ...] = ()
 
 
-class Cell(Struct, frozen=True):
+class Cell(Struct, frozen=True, array_like=True, omit_defaults=True):
     """A table cell. A marked one is a winner, or lies on a path."""
 
     text: Prose
     marked: bool = False
 
 
-class Table(Struct, frozen=True):
+class Table(_Tagged, frozen=True):
     """A table with one header row. With `row_headers`, the first cell of each row is a header too."""
 
     caption: Prose
@@ -64,20 +68,20 @@ class Table(Struct, frozen=True):
     row_headers: bool = True
 
 
-class Picture(Struct, frozen=True):
+class Picture(_Tagged, frozen=True):
     """A figure, with its caption."""
 
     figure: Figure
 
 
-class Listing(Struct, frozen=True):
+class Listing(_Tagged, frozen=True):
     """Python source, or what it printed."""
 
     code: str
     language: Literal["python", "text"] = "python"
 
 
-class Masthead(Struct, frozen=True):
+class Masthead(_Tagged, frozen=True):
     """A paper's head, with its level 1 heading. `fields` are (name, value); an empty one is to fill in."""
 
     course: str
@@ -86,40 +90,40 @@ class Masthead(Struct, frozen=True):
     fields: tuple[tuple[str, str], ...]
 
 
-class QuestionHeading(Struct, frozen=True):
+class QuestionHeading(_Tagged, frozen=True):
     """A level 2 heading, with the question's marks at the margin."""
 
     text: str
     marks: str
 
 
-class Together(Struct, frozen=True):
+class Together(_Tagged, frozen=True):
     """Blocks that share a page with each other and with the next block. `long` ones may not fit on one."""
 
     blocks: tuple["Block", ...]
     long: bool = False
 
 
-class Beside(Struct, frozen=True):
+class Beside(_Tagged, frozen=True):
     """Small tables in a row, in the formats that have rows. They share the line in proportion to `widths`."""
 
     blocks: tuple["Block", ...]
     widths: tuple[float, ...]
 
 
-class Options(Struct, frozen=True):
+class Options(_Tagged, frozen=True):
     """The options of a multiple-choice question, as (letter, text)."""
 
     items: tuple[tuple[str, Prose], ...]
 
 
-class Blank(Struct, frozen=True):
+class Blank(_Tagged, frozen=True):
     """The start of a line of working, for a student to finish."""
 
     start: Prose
 
 
-class AnswerSpace(Struct, frozen=True):
+class AnswerSpace(_Tagged, frozen=True):
     """Room for at least so many lines of working, then a labelled box for each answer, `across` to a row."""
 
     lines: int
@@ -127,13 +131,29 @@ class AnswerSpace(Struct, frozen=True):
     across: int
 
 
-class NewPage(Struct, frozen=True):
+class GridCell(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """A cell of a grid. A `blank` one is a box to write in, and any text in it is a small label."""
+
+    text: Prose
+    blank: bool = False
+
+
+class AnswerGrid(_Tagged, frozen=True):
+    """A table to fill in. The first cell of each row is its heading, and `header` may be empty."""
+
+    caption: Prose
+    header: tuple[Prose, ...]
+    rows: tuple[tuple[GridCell, ...], ...]
+
+
+class NewPage(_Tagged, frozen=True):
     """What follows starts a page."""
 
 
 _Text: TypeAlias = Heading | Label | Paragraph | Bullets | Equation | Table | Picture | Listing | Replay
-_Paper: TypeAlias = Masthead | QuestionHeading | Together | Beside | Options | Blank | AnswerSpace | NewPage
-Block: TypeAlias = _Text | _Paper
+_Paper: TypeAlias = Masthead | QuestionHeading | Together | Beside | NewPage
+_Answering: TypeAlias = Options | Blank | AnswerSpace | AnswerGrid
+Block: TypeAlias = _Text | _Paper | _Answering
 
 
 class Document(Struct, frozen=True):

@@ -12,7 +12,7 @@ from byhand.maths.numbers import from_decimal, is_tie, is_whole, rounded
 from byhand.maths.numerals import exact_numeral, typeset
 from byhand.prose import Code, Link, Math, Prose, joined, listed, prose
 from byhand.trace.library import LibraryRun
-from byhand.trace.run import Part
+from byhand.trace.run import Target
 from byhand.trace.solution import Solution, checked
 from byhand.trace.topic import Topic
 
@@ -73,7 +73,7 @@ def library(run: LibraryRun) -> list[Block]:
     return [*blocks, Listing(run.stdout, "text"), Paragraph(verdict)]
 
 
-def _rounding_remark(part: Part, solution: Solution) -> Prose:
+def _rounding_remark(part: Target, solution: Solution) -> Prose:
     style, value = solution.style, part.value
     if value is None or is_whole(value):
         return ()

@@ -11,7 +11,7 @@ from byhand.inputs.kinds import Data
 from byhand.maths.numerals import Style
 from byhand.prose import Math, Prose, joined, listed, prose
 from byhand.trace.problem import Problem
-from byhand.trace.run import Part, Trace
+from byhand.trace.run import Target, Trace
 from byhand.trace.topic import Exhibit, Option, Topic
 from byhand.trace.work import numbered
 
@@ -37,7 +37,7 @@ def _stated(
     return tuple(prose(rule) for rule in (*chosen, *topic.rules) if rule)
 
 
-def wanted(topic: Topic, whole: Sequence[str], parts: Sequence[Part] = ()) -> Prose:
+def wanted(topic: Topic, whole: Sequence[str], parts: Sequence[Target] = ()) -> Prose:
     """What is to be found, in words: some whole answers, and some single parts of others."""
     items = [prose(topic.answers[name]) for name in whole]
     for wording, some in groupby(parts, lambda part: part.wording):
@@ -46,10 +46,10 @@ def wanted(topic: Topic, whole: Sequence[str], parts: Sequence[Part] = ()) -> Pr
     return listed(items)
 
 
-def wanted_parts(trace: Trace, parts: Sequence[Part]) -> Prose:
+def wanted_parts(trace: Trace, parts: Sequence[Target]) -> Prose:
     """The same for a list of parts. An answer that is asked for whole goes by its own name."""
     names = {part.name for part in parts}
-    split = {part.answer for part in trace.parts().values() if part.name not in names}
+    split = {part.answer for part in trace.targets().values() if part.name not in names}
     whole = dict.fromkeys(part.answer for part in parts if part.answer not in split)
     return wanted(trace.problem.topic, list(whole), [part for part in parts if part.answer in split])
 
@@ -152,13 +152,13 @@ def given(problem: Problem, style: Style) -> list[Block]:
     return blocks
 
 
-def asking_for(trace: Trace, parts: Sequence[Part], style: Style) -> list[Block]:
+def asking_for(trace: Trace, parts: Sequence[Target], style: Style) -> list[Block]:
     """The question for these parts, with its Given section."""
     text = question(trace.problem, style, wanted_parts(trace, parts), conventions(trace))
     return [Paragraph(text), *given(trace.problem, style)]
 
 
-def part_label(part: Part) -> Prose:
+def part_label(part: Target) -> Prose:
     """A part's name beside its box."""
     first, *rest = part.title
     if not isinstance(first, str):
@@ -173,6 +173,6 @@ def rounding(style: Style) -> str:
     to = f"{places} decimal place{'s' * (places != 1)}" if places else "the nearest whole number"
     return (
         f"Give answers to {to}, rounding a half away from zero. If an answer is smaller than "
-        f"{style.text('0.001')} in size, give {figures} significant figure{'s' * (figures != 1)}. "
+        f"{style.text('0.01')} in size, give {figures} significant figure{'s' * (figures != 1)}. "
         "Give counts and other whole numbers exactly. Do not round in the middle of your working."
     )

@@ -9,7 +9,7 @@ from byhand.maths.latex import literal
 from byhand.maths.numbers import is_exact, rounded
 from byhand.maths.numerals import Style, exact_numeral, rounded_numeral, typeset
 from byhand.prose import Math, Prose, Span, joined, prose
-from byhand.trace.run import Part
+from byhand.trace.run import Target
 from byhand.trace.steps import Choice, Shown, label_of
 
 _SPANS = get_args(Span)
@@ -91,7 +91,7 @@ def result(quantity: Quantity, style: Style) -> Span:
     return Math(style.latex(typeset(rounded(quantity.value, style.places))), quantity.key)
 
 
-def answer(part: Part, style: Style) -> Span:
+def answer(part: Target, style: Style) -> Span:
     """The answer to a part."""
     return result(part.quantity, style)
 

@@ -29,7 +29,7 @@ from byhand.maths.numbers import (
 )
 from byhand.trace.chance import Chance
 from byhand.trace.grading import Rule, reworked
-from byhand.trace.run import Part, Trace
+from byhand.trace.run import Target, Trace
 from byhand.trace.steps import Given, Step
 
 MISCOPIES = 24  # tried before numbers are simply made up
@@ -70,7 +70,7 @@ def choices(trace: Trace, rule: Rule, places: int, wanted: int, rank: int, chanc
     return Choices(options, ascii_uppercase[shuffled.index((right, None))], below)
 
 
-def rivals(trace: Trace, part: Part) -> list[Label]:
+def rivals(trace: Trace, part: Target) -> list[Label]:
     """The labels that the answer was chosen from, or that stand where it does. It is among them."""
     step = part.quantity
     assert isinstance(step, Step) and part.label is not None
@@ -194,7 +194,7 @@ def _miscopied(trace: Trace, rule: Rule, chance: Chance) -> Iterator[Value]:
             other = reworked(structs.replace(problem, given=given), {}, slip)
         else:
             other = reworked(problem, {source.key: value}, slip)
-        if other and (same := other.parts().get(part.name)) and same.value is not None:
+        if other and (same := other.targets().get(part.name)) and same.value is not None:
             yield same.value
 
 

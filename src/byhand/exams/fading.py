@@ -12,7 +12,7 @@ from byhand.documents.working import Stage
 from byhand.exams.steps import stepwise, with_entries
 from byhand.maths.expression import Expr, Quantity
 from byhand.prose import Math
-from byhand.trace.run import Part, Trace
+from byhand.trace.run import Target, Trace
 from byhand.trace.solution import Solution
 from byhand.trace.steps import Array, Choice, Drawing, Entry, Grid, Remark, Section, Shown, Step
 
@@ -43,7 +43,7 @@ def _telling(step: Step, choices: Sequence[Step]) -> Iterator[Step]:
         yield from (operand for operand in _operands(step) if operand.key not in earlier)
 
 
-def latest_cuts(trace: Trace, parts: Sequence[Part]) -> list[int]:
+def latest_cuts(trace: Trace, parts: Sequence[Target]) -> list[int]:
     """For each part, how many steps can be shown without giving it away."""
     steps = trace.work.steps
     position = {step.key: index for index, step in enumerate(steps)}

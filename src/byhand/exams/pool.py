@@ -10,7 +10,7 @@ from byhand.errors import InputError
 from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
 from byhand.trace.drawing import Source
-from byhand.trace.run import Part, Trace
+from byhand.trace.run import Target, Trace
 
 PROBES = 20  # draws that settle the usual shape of a problem
 ALL_ALIKE = 10  # so many draws of one problem show that there is no other
@@ -43,7 +43,7 @@ def _sizes(trace: Trace) -> Hashable:
     )
 
 
-def _has_word(part: Part) -> bool:
+def _has_word(part: Target) -> bool:
     return bool(part.name.removeprefix(part.answer).strip("[],0123456789"))
 
 
@@ -118,7 +118,7 @@ class Pool:
     def _draw(self, item: int) -> Trace:
         return self._first[item] if item < len(self._first) else self.source.draw(item)
 
-    def _parts(self, trace: Trace) -> list[Part]:
+    def _parts(self, trace: Trace) -> list[Target]:
         try:
             return trace.asked(self.ask)
         except InputError:

@@ -18,7 +18,7 @@ from byhand.trace.chance import Chance
 from byhand.trace.drawing import Source
 from byhand.trace.grading import Rule, rules
 from byhand.trace.problem import Problem
-from byhand.trace.run import Part, Trace, run
+from byhand.trace.run import Target, Trace, run
 from byhand.trace.topic import Topic
 
 TRIES = 6  # problems looked at for one that tells the slips apart
@@ -80,7 +80,7 @@ class Setter:
         """A question from the record, with today's marks. None if its answers are no longer the same."""
         with within(self._place):
             trace = run(old.problem(self.topic))
-            parts = trace.parts()
+            parts = trace.targets()
             if not all(part.name in parts for part in old.parts):
                 return None
             found = rules(trace, [parts[part.name] for part in old.parts], self.places, slips=True)
@@ -206,7 +206,7 @@ class Setter:
             for name in [rule.part.name]
         )
 
-    def _marks(self, trace: Trace, parts: Sequence[Part]) -> dict[str, Fraction]:
+    def _marks(self, trace: Trace, parts: Sequence[Target]) -> dict[str, Fraction]:
         marks, asked = self.question.marks, [part.name for part in parts]
         if not isinstance(marks, dict):
             return dict.fromkeys(asked, Fraction(1) if marks is None else Fraction(marks) / len(asked))

@@ -20,7 +20,7 @@ RECORD = "teacher/exam.json"
 
 
 class AskedPart(Struct, frozen=True):
-    """A part that a paper asks for. `name` is its name in `Trace.parts()`, and `key` its answer as printed.
+    """A part that a paper asks for. `name` is its name in `Trace.targets()`, and `key` its answer as printed.
 
     `column` is the same on every paper. It is the part's name or, where that holds a drawn word, its
     position among the parts of its answer: `idf#2`.

@@ -25,12 +25,12 @@ from byhand.exams.questions import Posed
 from byhand.exams.record import Paper, Record
 from byhand.maths.numerals import Style
 from byhand.prose import Prose, Strong, joined
-from byhand.trace.grading import Rule, Target
+from byhand.trace.grading import Agreeing, Rule
 from byhand.writers.tables import PADDING
 from byhand.writers.wrapping import LINE, text_width
 
 
-def _result(rule: Rule, target: Target, style: Style) -> Prose:
+def _result(rule: Rule, target: Agreeing, style: Style) -> Prose:
     return (*part_label(rule.part), "\u00a0=\u00a0", *printed(target.shown, target.label is None, style))
 
 

@@ -130,7 +130,7 @@ def _asked(item: Item) -> list[str]:
 
     So a student gets one cell of a matrix, and not a new problem to solve for each of its cells.
     """
-    unasked = Counter(part.answer for part in item.posed.trace.parts().values())
+    unasked = Counter(part.answer for part in item.posed.trace.targets().values())
     unasked.subtract(rule.part.answer for rule in item.posed.rules)
     pairs = zip(item.posed.rules, item.posed.record.parts, strict=True)
     return [part.column if unasked[rule.part.answer] else rule.part.answer for rule, part in pairs]

@@ -19,7 +19,7 @@ from byhand.exports.numbers import decimal, hair, points, positional
 from byhand.exports.pools import Item, Quiz, slip_remark
 from byhand.maths.latex import one_line
 from byhand.maths.numbers import Value, fraction, from_decimal
-from byhand.trace.grading import Range, Rule, Target
+from byhand.trace.grading import Agreeing, Range, Rule
 from byhand.writers.templating import Dialect
 
 DIALECT = Dialect(
@@ -93,7 +93,7 @@ def _bands(shown: str, ranges: tuple[Range, ...]) -> list[tuple[str, str]]:
     return bands
 
 
-def _pattern(target: Target) -> str:
+def _pattern(target: Agreeing) -> str:
     """In a short answer, a bare star would stand for any text."""
     return one_line(target.shown).replace("*", r"\*")
 

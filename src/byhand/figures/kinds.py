@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 
-class Series(Struct, frozen=True):
+class Series(Struct, frozen=True, omit_defaults=True):
     """Points of a plot, as dots, as larger crosses, or joined by a line. An empty name has no legend entry.
 
     `labels` holds one text for each point, or none at all. Series of the same `group` share a colour.
@@ -18,7 +18,7 @@ class Series(Struct, frozen=True):
     group: int | None = None
 
 
-class Plot(Struct, frozen=True):
+class Plot(Struct, frozen=True, tag=True, omit_defaults=True):
     """Series on two axes. `same_scale` keeps distances true; `unit` fixes both axes to 0 to 1."""
 
     caption: str
@@ -30,7 +30,7 @@ class Plot(Struct, frozen=True):
     unit: bool = False
 
 
-class HeatMap(Struct, frozen=True):
+class HeatMap(Struct, frozen=True, tag=True, omit_defaults=True):
     """A matrix shaded by value, with each value written in its cell."""
 
     caption: str
@@ -42,7 +42,7 @@ class HeatMap(Struct, frozen=True):
     values: tuple[tuple[float, ...], ...]
 
 
-class Node(Struct, frozen=True):
+class Node(Struct, frozen=True, omit_defaults=True):
     """A node of a graph. `note` is a second, smaller line."""
 
     id: str
@@ -51,7 +51,7 @@ class Node(Struct, frozen=True):
     marked: bool = False
 
 
-class Edge(Struct, frozen=True):
+class Edge(Struct, frozen=True, omit_defaults=True):
     """An arrow from one node's id to another's."""
 
     source: str
@@ -60,7 +60,7 @@ class Edge(Struct, frozen=True):
     marked: bool = False
 
 
-class Graph(Struct, frozen=True):
+class Graph(Struct, frozen=True, tag=True, omit_defaults=True):
     """Nodes in layers from left to right: a tree, a trellis or a network. `titles` head the layers."""
 
     caption: str
@@ -70,7 +70,7 @@ class Graph(Struct, frozen=True):
     titles: tuple[str, ...] = ()
 
 
-class Bars(Struct, frozen=True):
+class Bars(Struct, frozen=True, tag=True, omit_defaults=True):
     """A bar for each label, with its value written at its end, or its entry in `texts` if those are given.
 
     Bars lie across the page, which suits long labels; `upright` ones suit a histogram. Values start at 0,

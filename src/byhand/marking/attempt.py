@@ -9,13 +9,13 @@ from byhand.documents.blocks import Block, Document, Heading, Paragraph
 from byhand.errors import InputError, within
 from byhand.marking.judging import Outcome, judge
 from byhand.marking.reading import read_items
-from byhand.trace.run import Part, Trace
+from byhand.trace.run import Target, Trace
 from byhand.trace.solution import Solution
 
 
 def marked_attempt(trace: Trace, answers: Mapping[str, object], places: int) -> dict[str, Outcome]:
     """The outcomes by part. An answer with several parts may be given whole, as a list."""
-    parts: dict[str, Part] = {}
+    parts: dict[str, Target] = {}
     typed: list[str] = []
     for name, answer in answers.items():
         named = trace.asked([name])
@@ -33,7 +33,7 @@ def marked_attempt(trace: Trace, answers: Mapping[str, object], places: int) -> 
 
 def with_verdicts(worked: Document, solution: Solution, outcomes: Mapping[str, Outcome]) -> Document:
     """A worked example, closed by a line on each answer."""
-    parts = solution.trace.parts()
+    parts = solution.trace.targets()
     blocks: list[Block] = [Heading(2, ("Your answers" if len(outcomes) > 1 else "Your answer",))]
     for name, outcome in outcomes.items():
         comment = outcome.comment((values.answer(parts[name], solution.style),))

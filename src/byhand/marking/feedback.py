@@ -14,7 +14,7 @@ from byhand.marking.papers import MarkedPaper, MarkedPart, Printed, written
 from byhand.marking.scripts import Script
 from byhand.prose import Prose, Strong
 from byhand.trace.drawing import slipped
-from byhand.trace.run import Part
+from byhand.trace.run import Target
 from byhand.trace.steps import Step
 
 _HEADER = tuple((text,) for text in ("Part", "Your answer", "Marks", "Comment"))
@@ -88,7 +88,7 @@ def _from_first_fault(printed: Printed, outcomes: dict[str, Outcome]) -> list[Bl
     ]
 
 
-def _without_slip(part: Part, outcome: Outcome) -> Prose:
+def _without_slip(part: Target, outcome: Outcome) -> Prose:
     if outcome.result == "wrong":
         return ("Your first wrong answer is ", *part.title, ".")
     if outcome.result == "blank":

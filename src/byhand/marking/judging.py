@@ -10,7 +10,7 @@ from byhand.marking.reading import is_blank, may_be_shortened, read_answer
 from byhand.prose import Prose, Strong
 from byhand.trace.grading import Answer, Rule, reworked, routes, rules, target
 from byhand.trace.problem import Problem
-from byhand.trace.run import Part, Trace
+from byhand.trace.run import Target, Trace
 from byhand.trace.steps import Step
 
 Result: TypeAlias = Literal["right", "follows", "wrong", "blank", "unreadable"]
@@ -45,7 +45,7 @@ class Outcome(Struct, frozen=True):
         return (Strong(_VERDICTS[self.result]), *slips, *correction)
 
 
-def judge(trace: Trace, parts: Sequence[Part], typed: Sequence[str], places: int) -> list[Outcome]:
+def judge(trace: Trace, parts: Sequence[Target], typed: Sequence[str], places: int) -> list[Outcome]:
     """The outcome of what was typed for each part."""
     outcomes: dict[str, Outcome] = {}
     answers: dict[str, Answer] = {}
@@ -68,7 +68,7 @@ def judge(trace: Trace, parts: Sequence[Part], typed: Sequence[str], places: int
     return list(outcomes.values())
 
 
-def in_working_order(trace: Trace, parts: Sequence[Part]) -> list[Part]:
+def in_working_order(trace: Trace, parts: Sequence[Target]) -> list[Target]:
     """Parts in the order in which the working finds them."""
     position = {step.key: index for index, step in enumerate(trace.work.steps)}
     return sorted(parts, key=lambda part: position.get(part.quantity.key, -1))
@@ -89,8 +89,8 @@ class _Script:
             part.quantity.key: answers[part.name] for part in order if answers[part.name] is not None
         }
         self._exact = dict(self._typed)
-        self._earlier: list[Part] = []
-        self._unexplained: list[Part] = []
+        self._earlier: list[Target] = []
+        self._unexplained: list[Target] = []
         self._has_erred = False
         self._workings: dict[object, dict[str, Step]] = {}
 
@@ -132,7 +132,7 @@ class _Script:
                 return Outcome(part.name, typed, "wrong", slip), made.value
         return Outcome(part.name, typed, "wrong"), None
 
-    def _followed(self, part: Part) -> Iterator[Part]:
+    def _followed(self, part: Target) -> Iterator[Target]:
         """What the part comes to from the student's earlier answers, by each route."""
         for problem in routes(self._problem) if self._earlier else ():
             for carried in (self._typed, self._exact) if self._has_erred else (self._typed,):
@@ -140,8 +140,8 @@ class _Script:
                     yield other
 
     def _reworked(
-        self, part: Part, problem: Problem, carried: Mapping[str, Answer], slip: str | None = None
-    ) -> Part | None:
+        self, part: Target, problem: Problem, carried: Mapping[str, Answer], slip: str | None = None
+    ) -> Target | None:
         """The part's own step in another working. What it records rests only on the steps before it."""
         key = (*problem.conventions.values(), *carried.values(), slip)
         if key not in self._workings:
@@ -157,7 +157,7 @@ class _Script:
             for rule in self.answered
         )
 
-    def _is_trivial(self, part: Part, followed: Part, answer: Answer) -> bool:
+    def _is_trivial(self, part: Target, followed: Target, answer: Answer) -> bool:
         """Whether the earlier answers left nothing to work out, as when every box is filled with 0 or 1."""
         step = followed.quantity
         assert isinstance(step, Step)

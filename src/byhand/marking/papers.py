@@ -33,7 +33,7 @@ class Printed:
                 f"These papers use the topic {excerpt(question.topic)}. Name its file with --topics."
             ) from None
         self.trace = run(question.problem(topic))
-        found = self.trace.parts()
+        found = self.trace.targets()
         for part in question.parts:
             if part.name not in found or shown(found[part.name].quantity, self.style.places) != part.key:
                 raise InputError(

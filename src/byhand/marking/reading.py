@@ -9,7 +9,7 @@ from byhand.inputs.tables import looks_like_date
 from byhand.inputs.values import Label, identity, read_label, read_number
 from byhand.maths.numbers import Value, from_decimal, rounded
 from byhand.trace.grading import Answer
-from byhand.trace.run import Part, Trace
+from byhand.trace.run import Target, Trace
 from byhand.trace.steps import Step
 
 LONGEST_ANSWER = 1000
@@ -34,7 +34,7 @@ def is_blank(typed: str, label: Label | None = None) -> bool:
     return typed.strip() in ("", *_DASHES) and typed.strip() != label
 
 
-def read_answer(typed: str, trace: Trace, part: Part) -> Answer:
+def read_answer(typed: str, trace: Trace, part: Target) -> Answer:
     """A label, a number, or None for `undefined`, as the part calls for."""
     if len(typed) > LONGEST_ANSWER:
         raise InputError(f"{excerpt(typed)} is too long for an answer.")
@@ -80,7 +80,7 @@ def _label(text: str, right: Label, choices: Collection[Label]) -> Label:
     return label
 
 
-def _choices(trace: Trace, part: Part) -> Collection[Label]:
+def _choices(trace: Trace, part: Target) -> Collection[Label]:
     """What a label was chosen from, at its own step or at the one that it was read off. There may be none."""
     steps = (step for step in (part.quantity, *reversed(trace.work.steps)) if isinstance(step, Step))
     return next((step.candidates for step in steps if step.candidates and step.label == part.label), ())

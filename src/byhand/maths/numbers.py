@@ -15,11 +15,12 @@ Value: TypeAlias = Any  # gmpy2 ships no type information
 BITS = 384
 NOISE_BITS = 330  # the bits of a real beyond these hold only rounding error
 EXACT_BITS = 4096  # a longer fraction is carried on as a real, so that iterations cannot make it swell
-SMALL = mpq(1, 1000)  # below this, values are given in significant figures
+SMALL = mpq(1, 100)  # below this, values are given in significant figures
+TINY = mpq(1, 1000)  # and below this, with a power of ten
 LARGE = 10**15
 
 ARITHMETIC = gmpy2.context(precision=BITS, rational_division=True, emin=-40_000, emax=40_000)
-_PER_SMALL = SMALL.denominator
+_PER_TINY = TINY.denominator
 _ten_to = lru_cache(maxsize=256)(mpz(10).__pow__)
 _WHOLE = (int, type(mpz(0)))
 _REAL = type(mpfr(0))
@@ -67,10 +68,10 @@ def as_float(value: Value) -> float:
     return float(mpfr(value, 53))
 
 
-def rounded(value: Value, places: int) -> str:
-    """The value as a decimal, rounded half away from zero: `0.7500`, `-12`, `3.280e-5`.
+def rounded(value: Value, places: int, per_small: int = SMALL.denominator) -> str:
+    """The value as a decimal, rounded half away from zero: `0.7500`, `-12`, `0.001568`, `3.280e-5`.
 
-    A very small or very large value has `places` significant figures instead.
+    A value below 1/`per_small`, or a very large one, has `places` significant figures instead.
     """
     if type(value) in _WHOLE:
         return str(value)
@@ -81,8 +82,10 @@ def rounded(value: Value, places: int) -> str:
         sign, top = "-", -top
     if type(value) is _REAL:  # so that rounding error cannot decide a tie
         top, bottom = (top << NOISE_BITS) + top, bottom << NOISE_BITS
-    if top and (top * _PER_SMALL < bottom or top >= bottom * LARGE):
+    if top and (top * _PER_TINY < bottom or top >= bottom * LARGE):
         return sign + _scientific(top, bottom, max(places, 1))
+    if top and top * per_small < bottom:
+        places = max(places, 1) + 2
     digits = _digits(top, bottom, places)
     return sign + _pointed(digits, places) if digits else _pointed(0, places)
 

@@ -10,6 +10,14 @@ from byhand.trace.steps import Choice
 T = TypeVar("T")
 
 
+class InOrder(list[Any]):
+    """An answer that is written in one box, item after item, such as a path. Its length may vary."""
+
+
+class AnyOrder(list[Any]):
+    """An answer that is written in one box, and is right in any order."""
+
+
 def flattened(result: Any, place: tuple[Label, ...] = ()) -> Iterator[tuple[tuple[Label, ...], Quantity]]:
     """The recorded steps in an answer, each with its place. Positions count from 1."""
     if isinstance(result, Choice):

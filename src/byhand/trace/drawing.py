@@ -8,7 +8,7 @@ from typing import TypeVar
 from byhand.errors import InputError, unknown
 from byhand.inputs.kinds import Number
 from byhand.maths.expression import lift
-from byhand.maths.numbers import SMALL, Value, fraction
+from byhand.maths.numbers import TINY, Value, fraction
 from byhand.trace.chance import DIFFICULTIES, Difficulty, Draw, Unsuitable
 from byhand.trace.problem import Problem, assemble, read_inputs
 from byhand.trace.run import Trace, run
@@ -44,7 +44,7 @@ def _differs(wrong: Value | None, right: Value | None) -> bool:
     if wrong is None or right is None:
         return wrong is not right
     gap = abs(wrong - right)
-    return bool(gap > _CLOSE or (abs(right) < SMALL and gap > abs(right) * SMALL))
+    return bool(gap > _CLOSE or (abs(right) < TINY and gap > abs(right) * TINY))
 
 
 def slipped(problem: Problem, slip: str) -> Trace | None:
@@ -62,10 +62,10 @@ def harmless_slips(trace: Trace) -> Iterator[str]:
         for name, wrong in slips.items():
             shows[name] = shows.get(name) or _differs(lift(wrong).value, step.value)
     yield from (name for name, it_shows in shows.items() if not it_shows)
-    right = trace.parts() if trace.work.method_slips else {}
+    right = trace.targets() if trace.work.method_slips else {}
     for name in trace.work.method_slips:
         other = slipped(trace.problem, name)
-        parts = other.parts() if other else {}
+        parts = other.targets() if other else {}
         if parts.keys() == right.keys() and not any(
             part.label != right[key].label or _differs(part.value, right[key].value)
             for key, part in parts.items()

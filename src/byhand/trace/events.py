@@ -11,7 +11,7 @@ class Event(Struct, frozen=True):
     value: str
 
 
-class Replay(Struct, frozen=True):
+class Replay(Struct, frozen=True, tag=True, tag_field="block"):
     """A listing, and what happened as it ran."""
 
     code: str

@@ -17,7 +17,7 @@ from byhand.maths.expression import named_leaves
 from byhand.maths.numbers import Value, from_decimal, is_whole, last_place, rounded
 from byhand.trace.drawing import slipped
 from byhand.trace.problem import Problem
-from byhand.trace.run import Part, Trace, run
+from byhand.trace.run import Target, Trace, run
 from byhand.trace.solution import shown
 
 Answer: TypeAlias = Value | Label | None  # None stands for `undefined`
@@ -42,7 +42,7 @@ class Range(Struct, frozen=True, gc=False):
         return bool(self.high < other.low or (self.high == other.low and (self.high_open or other.low_open)))
 
 
-class Target(Struct, frozen=True):
+class Agreeing(Struct, frozen=True):
     """The answers that count as one result: a label, numbers in some ranges or, with neither, `undefined`.
 
     `shown` is the result as a key holds it, and `value` is its exact number. The ranges ascend.
@@ -61,7 +61,7 @@ class Target(Struct, frozen=True):
             return identity(answer) == identity(self.label)
         return not isinstance(answer, str) and any(answer in numbers for numbers in self.ranges)
 
-    def overlaps(self, other: "Target") -> bool:
+    def overlaps(self, other: "Agreeing") -> bool:
         """Whether some answer would count as both."""
         if not self.ranges:
             return other.accepts(self.label)
@@ -71,16 +71,16 @@ class Target(Struct, frozen=True):
 class Rule(Struct, frozen=True):
     """What is right for one part, and what each slip that changes it gives. Two slips may give the same."""
 
-    part: Part
-    right: Target
-    slips: dict[str, Target]
+    part: Target
+    right: Agreeing
+    slips: dict[str, Agreeing]
 
 
-def rules(trace: Trace, parts: Sequence[Part], places: int, *, slips: bool = False) -> list[Rule]:
+def rules(trace: Trace, parts: Sequence[Target], places: int, *, slips: bool = False) -> list[Rule]:
     """The rule for each of the parts that are asked. Slips are tried only if they are wanted."""
     carrying = list(_with_rounding(trace, parts, places))
     mistaken = {
-        name: other.parts()
+        name: other.targets()
         for name in (trace.slips if slips else ())
         if (other := slipped(trace.problem, name))
     }
@@ -103,16 +103,16 @@ def rules(trace: Trace, parts: Sequence[Part], places: int, *, slips: bool = Fal
     return found
 
 
-def target(part: Part, places: int) -> Target:
+def target(part: Target, places: int) -> Agreeing:
     """The answers that agree with this one result at so many places."""
     value = part.value
-    return Target(shown(part.quantity, places), part.label) if value is None else _number(value, places)
+    return Agreeing(shown(part.quantity, places), part.label) if value is None else _number(value, places)
 
 
 @lru_cache(maxsize=8192, typed=True)
-def _number(value: Value, places: int) -> Target:
+def _number(value: Value, places: int) -> Agreeing:
     decimal = rounded(value, places)
-    return Target(decimal, None, (_around(value, places, decimal),), value)
+    return Agreeing(decimal, None, (_around(value, places, decimal),), value)
 
 
 def routes(problem: Problem) -> list[Problem]:
@@ -132,9 +132,9 @@ def reworked(problem: Problem, carried: Mapping[str, Value | Label], slip: str |
         return None  # a solver expects only its own values
 
 
-def _with_rounding(trace: Trace, asked: Sequence[Part], places: int) -> Iterator[dict[str, Part]]:
+def _with_rounding(trace: Trace, asked: Sequence[Target], places: int) -> Iterator[dict[str, Target]]:
     """The answers of a student who rounds and carries the parts asked for, or all the topic's answers."""
-    every = trace.parts()
+    every = trace.targets()
     for names in {frozenset(part.name for part in asked), frozenset(every)}:
         first = _rounded_away(every, names, places)
         for problem in routes(trace.problem) if first else ():
@@ -144,7 +144,7 @@ def _with_rounding(trace: Trace, asked: Sequence[Part], places: int) -> Iterator
             for _ in range(LONGEST_CHAIN):
                 if (other := reworked(problem, carried)) is None:
                     break
-                parts = other.parts()
+                parts = other.targets()
                 yield parts
                 before, carried = carried, _rounded_away(parts, names, places)
                 if carried == before:
@@ -156,7 +156,7 @@ def _uses_any(trace: Trace, keys: Mapping[str, Value]) -> bool:
     return any(quantity.key in keys for expr in exprs for quantity in named_leaves(expr))
 
 
-def _rounded_away(parts: Mapping[str, Part], names: frozenset[str], places: int) -> dict[str, Value]:
+def _rounded_away(parts: Mapping[str, Target], names: frozenset[str], places: int) -> dict[str, Value]:
     """The named answers that rounding changes, by their steps' keys. Nobody carries one that becomes 0."""
     return {
         part.quantity.key: near

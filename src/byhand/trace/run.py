@@ -20,7 +20,7 @@ from byhand.trace.topic import Answers
 from byhand.trace.work import Work
 
 
-class Part(Struct, frozen=True):
+class Target(Struct, frozen=True):
     """One number or one label that a student can be asked for: `f1`, `w1[2,1]`, `scores[spam]`."""
 
     name: str
@@ -57,23 +57,23 @@ class Trace(Struct, eq=False, dict=True):
         at_steps = (name for _, slips in self.work.step_slips for name in slips)
         return list(dict.fromkeys((*at_steps, *self.work.method_slips)))
 
-    def parts(self) -> dict[str, Part]:
+    def targets(self) -> dict[str, Target]:
         """Every answer, split into single numbers and labels."""
-        return self._parts
+        return self._targets
 
     @cached_property
-    def _parts(self) -> dict[str, Part]:
+    def _targets(self) -> dict[str, Target]:
         return {
-            name: Part(name, answer, self.problem.topic.answers[answer], quantity)
+            name: Target(name, answer, self.problem.topic.answers[answer], quantity)
             for answer, result in self.answers.items()
             for place, quantity in flattened(result)
             for name in [f"{answer}[{','.join(map(str, place))}]" if place else answer]
         }
 
-    def asked(self, ask: Sequence[str] = ()) -> list[Part]:
+    def asked(self, ask: Sequence[str] = ()) -> list[Target]:
         """The parts with these names, or the topic's usual ones. An answer's name means all its parts."""
-        parts = self.parts()
-        found: dict[str, Part] = {}
+        parts = self.targets()
+        found: dict[str, Target] = {}
         for typed in ask or self.problem.topic.ask or self.answers:
             if typed in parts:
                 found[typed] = parts[typed]

@@ -46,6 +46,24 @@ ZERO_DIVISION = Convention(
 )
 
 
+@dataclass(frozen=True)
+class Variable:
+    """A step or a family of steps, declared once: `d` stands for `d[2,1]` and all its kin.
+
+    `meaning` is what a question calls it, in the author's markup. Whatever the inputs, its values lie from
+    `minimum` to `maximum`, so marking never follows a student's value through from outside them.
+    """
+
+    meaning: str = ""
+    minimum: float | None = None
+    maximum: float | None = None
+
+
+def probability(meaning: str = "") -> Variable:
+    """A variable that lies from 0 to 1, as a probability or a share does."""
+    return Variable(meaning, 0, 1)
+
+
 class Only(NamedTuple):
     """A formula that holds under one option of a convention."""
 
@@ -83,6 +101,7 @@ class Topic:
     explanation: str = ""
     formulas: Sequence[str | Only] = ()
     symbols: Mapping[str, str] = field(default_factory=dict)
+    variables: Mapping[str, Variable] = field(default_factory=dict)
     why: str = ""
     conventions: Mapping[str, Convention] = field(default_factory=dict)
     rules: Sequence[str] = ()

@@ -13,7 +13,7 @@ from byhand.maths.numbers import as_float, is_whole
 from byhand.maths.numerals import Style
 from byhand.prose import prose
 from byhand.trace import grading
-from byhand.trace.run import Part, Trace
+from byhand.trace.run import Target, Trace
 from byhand.trace.solution import Solution, checked
 from byhand.trace.steps import Step
 from byhand.website.markup import Write, inline
@@ -50,7 +50,7 @@ class Exercise(Struct):
     solution: str
 
 
-def accepted(target: grading.Target) -> Accepted:
+def accepted(target: grading.Agreeing) -> Accepted:
     """What counts as one result, as a script can compare it."""
     if target.label is not None:
         return Accepted(label=identity(target.label))
@@ -81,7 +81,7 @@ def _method_hint(solution: Solution) -> list[Block]:
     return list(example.method(solution)) or [Bullets(titles)]
 
 
-def _hints(part: Part, solution: Solution) -> Iterator[list[Block]]:
+def _hints(part: Target, solution: Solution) -> Iterator[list[Block]]:
     """From formula to substitution to result."""
     line = solution.lines.get(part.quantity.key)
     if line is None or line.substitution is None or not _has_formula(line.step):

@@ -123,12 +123,12 @@ def cell(symbol: str, time: int, state: str) -> str:
     return f"{sub(symbol, time)}({literal(str(state))})"
 
 
-def first_column(work: Work, hmm: Model, symbol: str) -> list[Expr]:
+def first_column(work: Work, hmm: Model, family: str, symbol: str) -> list[Expr]:
     """The trellis at time 1."""
     work.begin(f"Time 1: start in each state and emit “{hmm.observations[0]}”")
     return [
         work.step(
-            f"first[{j}]",
+            f"{family}[1,{j}]",
             cell(symbol, 1, state),
             start * b,
             slips={"left out the start probabilities": b, "left out the first observation's emission": start},

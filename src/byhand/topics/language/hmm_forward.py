@@ -8,7 +8,7 @@ from byhand.topics.language import _hmm
 
 def solve(work: Work, **given: Any) -> Answers:
     hmm = _hmm.model(work, given)
-    trellis = [_hmm.first_column(work, hmm, r"\alpha")]
+    trellis = [_hmm.first_column(work, hmm, "alpha", r"\alpha")]
     for t, (seen, emissions) in enumerate(zip(hmm.observations[1:], hmm.b[1:], strict=True), 2):
         work.begin(f"Time {t}: add the ways into each state, then emit “{seen}”")
         before, column = trellis[-1], []

@@ -10,6 +10,7 @@ from byhand.author import (
     Library,
     Math,
     Topic,
+    Variable,
     Work,
     literal,
     maximum,
@@ -39,7 +40,7 @@ def extend(work: Work, hmm: _hmm.Model, t: int, before: list[Expr]) -> tuple[lis
 
 def solve(work: Work, **given: Any) -> Answers:
     hmm = _hmm.model(work, given)
-    trellis, back, last = [_hmm.first_column(work, hmm, "v")], {}, len(hmm.observations)
+    trellis, back, last = [_hmm.first_column(work, hmm, "v", "v")], {}, len(hmm.observations)
     for t in range(2, last + 1):
         column, back[t] = extend(work, hmm, t, trellis[-1])
         trellis.append(column)
@@ -104,6 +105,13 @@ TOPIC = Topic(
     answers={
         "path": "the most probable path",
         "probability": "the joint probability of path and observations",
+    },
+    variables={
+        "v": Variable("the trellis", 0, 1),
+        "back": Variable("the back-pointers"),
+        "last_state": Variable("the best last state"),
+        "state": Variable("the earlier states on the best path"),
+        "probability": Variable(minimum=0, maximum=1),
     },
     settings=_hmm.SETTINGS,
     notes=[

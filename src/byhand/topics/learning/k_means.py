@@ -17,6 +17,7 @@ from byhand.author import (
     Series,
     Size,
     Topic,
+    Variable,
     Work,
     mean,
     minimum,
@@ -183,6 +184,11 @@ TOPIC = Topic(
         "Distance is Euclidean, a tie goes to the lowest-numbered centre, and an empty cluster stays put.",
     ],
     answers={"centres": "the final centres", "assignments": "the last assignment of points to clusters"},
+    variables={
+        "distance": Variable("the squared distances from the points to the centres", minimum=0),
+        "cluster": Variable("the cluster of each point"),
+        "centre": Variable("the centres after they have moved"),
+    },
     ask=["centres"],
     settings=[
         "Cluster these points by k-means, from the starting centres given.",
