@@ -1,7 +1,11 @@
 """Everything that a topic is written with. docs/own-topics.md is the tutorial."""
 
+from byhand.algorithm.layout import Board, Run
+from byhand.algorithm.solver import Special
+from byhand.algorithm.topics import topic_from
 from byhand.errors import InputError, excerpt
-from byhand.figures.kinds import Bars, Edge, Graph, HeatMap, Node, Plot, Series
+from byhand.figures.kinds import Bars, Edge, Graph, HeatMap, Network, Node, Plot, Series
+from byhand.inputs.graphs import ByName, Edges
 from byhand.inputs.kinds import (
     Columns,
     Count,
@@ -57,6 +61,7 @@ from byhand.trace.topic import (
     Pairs,
     Topic,
     Variable,
+    options,
     probability,
 )
 from byhand.trace.work import Work, numbered
@@ -66,12 +71,15 @@ __all__ = [
     "Answers",
     "AnyOrder",
     "Bars",
+    "Board",
+    "ByName",
     "Choice",
     "Columns",
     "Convention",
     "Count",
     "Draw",
     "Edge",
+    "Edges",
     "Exhibit",
     "Expr",
     "Givens",
@@ -84,14 +92,17 @@ __all__ = [
     "Library",
     "Math",
     "Matrix",
+    "Network",
     "Node",
     "Number",
     "Only",
     "Pairs",
     "Plot",
     "Probability",
+    "Run",
     "Series",
     "Size",
+    "Special",
     "StrayLabel",
     "Text",
     "Texts",
@@ -118,6 +129,7 @@ __all__ = [
     "mean",
     "minimum",
     "numbered",
+    "options",
     "position",
     "probability",
     "product",
@@ -126,5 +138,6 @@ __all__ = [
     "sqrt",
     "sub",
     "tanh",
+    "topic_from",
     "total",
 ]

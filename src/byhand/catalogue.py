@@ -17,7 +17,7 @@ from byhand.errors import InputError, TopicError, unknown
 from byhand.trace.topic import Topic
 
 ENTRY_POINTS = "byhand.topics"
-AREAS = ("evaluation", "language", "learning", "networks")
+AREAS = ("evaluation", "language", "learning", "networks", "reasoning")
 
 # Files of topics, or folders of such files.
 TopicPaths: TypeAlias = str | Path | Iterable[str | Path]

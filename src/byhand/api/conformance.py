@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 
 from byhand import writers
+from byhand.algorithm.listing import listing
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.documents.data import encode, solution_data
 from byhand.documents.page import single, study_page
@@ -22,8 +23,7 @@ from byhand.maths.numerals import Style
 from byhand.mistakes import guarded
 from byhand.trace.chance import DIFFICULTIES
 from byhand.trace.drawing import Source, harmless_slips, slipped
-from byhand.trace.library import matches, run_library
-from byhand.trace.listing import unrounded_answers
+from byhand.trace.library import run_library
 from byhand.trace.problem import pose
 from byhand.trace.run import Trace
 from byhand.trace.solution import Solution, checked
@@ -90,7 +90,7 @@ def _examine(trace: Trace, style: Style, report: Report) -> Solution:
     _require(
         again.fingerprint == problem.fingerprint, "the inputs change when they are stored and read again"
     )
-    _require(matches(trace.answers, unrounded_answers(solution)), "the plain listing gives other answers")
+    _require(listing(solution).gives(solution), "the plain listing gives other answers")
     if run := run_library(solution):
         if run.stdout is None:
             report.skipped.add(f"the library listing, because {run.library.name} is not installed")

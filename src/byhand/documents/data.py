@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from byhand.algorithm.replay import replay
 from byhand.documents.example import full_question
 from byhand.maths.expression import Quantity, named_leaves
 from byhand.maths.numbers import Value, as_float, is_exact, is_whole
@@ -14,7 +15,6 @@ from byhand.prose import text_of
 from byhand.trace.answers import mapped
 from byhand.trace.library import run_library
 from byhand.trace.lines import Line
-from byhand.trace.listing import replay
 from byhand.trace.solution import Solution, shown
 from byhand.trace.steps import label_of
 
@@ -52,7 +52,7 @@ def _exact(value: Value | None) -> str | None:
 
 def _value(quantity: Quantity) -> Any:
     if (label := label_of(quantity)) is not None:
-        return label
+        return label if (members := getattr(quantity, "members", None)) is None else list(members)
     if quantity.value is None:
         return None
     if is_whole(quantity.value) and abs(quantity.value) < 2**63:
@@ -97,6 +97,7 @@ def _written(line: Line) -> WrittenStep:
 
 def steps(solution: Solution) -> list[WrittenStep]:
     """Every step, in order."""
+    solution.trace.work.lay_out()
     return list(map(_written, solution.lines.values()))
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from byhand.algorithm.listing import listing
+from byhand.algorithm.replay import abridged, replay
 from byhand.documents import lesson
 from byhand.documents.blocks import Block, Bullets, Document, Heading, Listing, Paragraph
 from byhand.documents.example import example
 from byhand.trace.library import run_library
-from byhand.trace.listing import replay
 from byhand.trace.solution import Solution
 
 _SUBJECTS = {
@@ -14,6 +15,7 @@ _SUBJECTS = {
     "language": "Natural language processing",
     "learning": "Machine learning",
     "networks": "Neural networks",
+    "reasoning": "Search and reasoning",
 }
 
 
@@ -27,8 +29,11 @@ def _section(title: str, blocks: Sequence[Block]) -> list[Block]:
 
 
 def _in_python(solution: Solution) -> list[Block]:
-    run = replay(solution)
-    return [*_section("In plain Python", [Listing(run.code)]), *_section("Replay", [run])]
+    return _section("In plain Python", [Listing(listing(solution).code)])
+
+
+def _replayed(solution: Solution) -> list[Block]:
+    return _section("Replay", [abridged(replay(solution))])
 
 
 def _with_library(solution: Solution) -> list[Block]:
@@ -45,6 +50,7 @@ def single(solution: Solution, *, all_steps: bool, with_replay: bool, with_libra
         *([*_section("By hand", lesson.by_hand(solution)), *_in_python(solution)] if with_replay else []),
         *(_with_library(solution) if with_library else []),
         *_section("Notes", [Bullets(remarks)] if remarks else []),
+        *(_replayed(solution) if with_replay else []),
     ]
     return Document(solution.topic.title, tuple(blocks))
 
@@ -74,6 +80,7 @@ def study_page(
         *_in_python(first),
         *_with_library(first),
         *_section("Notes", lesson.notes(solutions)),
+        *_replayed(first),
         *_section("Learning path", lesson.learning_path(topic, titles)),
     ]
     return Document(topic.title, tuple(blocks))

@@ -7,6 +7,7 @@ from itertools import groupby
 from byhand.documents import values
 from byhand.documents.blocks import Block, Bullets, Equation, Label, Paragraph, Picture
 from byhand.inputs import kinds
+from byhand.inputs.graphs import ByName, Edges
 from byhand.inputs.kinds import Data
 from byhand.maths.numerals import Style
 from byhand.prose import Math, Prose, joined, listed, prose
@@ -22,19 +23,20 @@ TALLEST_MATRIX = 20
 def conventions(trace: Trace) -> tuple[Prose, ...]:
     """The conventions and rules that the answers depend on."""
     problem = trace.problem
-    return _stated(problem.topic, tuple(problem.conventions.items()), trace.work.divided_by_zero)
+    idle = trace.work.review.idle_rules() if trace.work.review else ()
+    return _stated(problem.topic, tuple(problem.conventions.items()), trace.work.divided_by_zero, idle)
 
 
 @lru_cache(maxsize=256)
 def _stated(
-    topic: Topic, options: tuple[tuple[str, Option], ...], divided_by_zero: bool
+    topic: Topic, options: tuple[tuple[str, Option], ...], divided_by_zero: bool, idle: tuple[str, ...]
 ) -> tuple[Prose, ...]:
     chosen = [
         topic.conventions[name].options[option]
         for name, option in options
         if name != "zero_division" or divided_by_zero
     ]
-    return tuple(prose(rule) for rule in (*chosen, *topic.rules) if rule)
+    return tuple(prose(rule) for rule in (*chosen, *topic.rules) if rule and rule not in idle)
 
 
 def wanted(topic: Topic, whole: Sequence[str], parts: Sequence[Target] = ()) -> Prose:
@@ -111,6 +113,10 @@ def _given(name: str, kind: kinds.Input, data: Data, style: Style) -> list[Block
     about = values.capitalised(prose(kind.name))
     if isinstance(kind, kinds.Columns):
         return [values.table(about, ["Row", *data], numbered(*data.values()), style)]
+    if isinstance(kind, Edges):
+        return [values.table(about, ["From", "To", "Cost"], data, style)]
+    if isinstance(kind, ByName):
+        return [values.table(about, ["Name", *data], [[Math(kind.symbol), *data.values()]], style)]
     if isinstance(kind, kinds.Texts):
         return [Paragraph((*about, ":")), Bullets(tuple((f"“{text}”",) for text in data))]
     if isinstance(kind, kinds.Matrix):

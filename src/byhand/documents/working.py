@@ -120,7 +120,7 @@ def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True)
             found.append(Stage("Working", [], []))
         stage = found[-1]
         if isinstance(entry, Step):
-            if entry.key not in hidden:
+            if entry.key not in hidden and (all_steps or not entry.said):
                 stage.blocks.extend(_step(solution.lines[entry.key], as_text))
                 stage.steps.append(entry)
         elif isinstance(entry, Grid) and len(entry.rows) > LONGEST_TABLE and not (all_steps or entry.marked):

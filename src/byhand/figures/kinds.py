@@ -70,6 +70,16 @@ class Graph(Struct, frozen=True, tag=True, omit_defaults=True):
     titles: tuple[str, ...] = ()
 
 
+class Network(Struct, frozen=True, tag=True, omit_defaults=True):
+    """A small graph, with its nodes in columns from left to right. An edge may join any two."""
+
+    caption: str
+    alt: str
+    layers: tuple[tuple[Node, ...], ...]
+    edges: tuple[Edge, ...]
+    directed: bool = True
+
+
 class Bars(Struct, frozen=True, tag=True, omit_defaults=True):
     """A bar for each label, with its value written at its end, or its entry in `texts` if those are given.
 
@@ -88,4 +98,4 @@ class Bars(Struct, frozen=True, tag=True, omit_defaults=True):
     maximum: float = 0
 
 
-Figure: TypeAlias = Plot | HeatMap | Graph | Bars
+Figure: TypeAlias = Plot | HeatMap | Graph | Network | Bars

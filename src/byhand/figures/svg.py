@@ -1,8 +1,8 @@
 """Any figure as a self-contained SVG image."""
 
-from byhand.figures import bars, graph, heat_map, plot
+from byhand.figures import bars, graph, heat_map, network, plot
 from byhand.figures.drawing import INK, TEXT_SIZE
-from byhand.figures.kinds import Bars, Figure, Graph, HeatMap, Plot
+from byhand.figures.kinds import Bars, Figure, Graph, HeatMap, Network, Plot
 from byhand.figures.lettering import escape
 
 MAX_WIDTH, MAX_HEIGHT = 400, 560
@@ -23,6 +23,8 @@ def svg(figure: Figure) -> str:
             drawing = heat_map.draw(figure)
         case Graph():
             drawing = graph.draw(figure)
+        case Network():
+            drawing = network.draw(figure)
         case Bars():
             drawing = bars.draw(figure)
     width, height = round(drawing.width), round(drawing.height)

@@ -13,6 +13,8 @@ from byhand.maths.numbers import Value, is_whole
 from byhand.maths.numerals import exact_numeral
 
 Data: TypeAlias = Any  # exact numbers, labels and texts, in lists and dicts
+# What names the positions along an index: an input that lists labels, some LaTeX for each, or nothing.
+Axis: TypeAlias = str | tuple[str, ...] | None
 T = TypeVar("T")
 
 _FLOAT_NOISE = 1e-12  # probabilities that a program normalised miss 1 by less than this
@@ -22,7 +24,8 @@ _FLOAT_NOISE = 1e-12  # probabilities that a program normalised miss 1 by less t
 class Input:
     """An input of a topic: its symbol in LaTeX (which may be empty) and what it is, in words.
 
-    What follows a semicolon in `about` is for the reference, and is left out of questions.
+    What follows a semicolon in `about` is for the reference, and is left out of questions. `axes` names the
+    positions along each index, and `entry` is the symbol of one number, as in `b_{#1}(#2)`.
     """
 
     symbol: str
@@ -30,6 +33,8 @@ class Input:
     _: KW_ONLY
     default: object = None
     optional: bool = False
+    axes: tuple[Axis, ...] = ()
+    entry: str = ""
 
     kind: ClassVar[str]
     traced: ClassVar[bool] = False  # whether the solver gets its numbers as expressions

@@ -1,13 +1,16 @@
 """Expressions, built by ordinary arithmetic and kept exactly as written."""
 
+import math
+import operator
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import ClassVar, NoReturn, TypeAlias
+from numbers import Real
+from typing import Any, ClassVar, NoReturn, TypeAlias
 
 from gmpy2 import mpq
 from msgspec import Struct, structs
 
-from byhand.maths.numbers import ARITHMETIC, Value, add, subtract
+from byhand.maths.numbers import ARITHMETIC, Value, add, is_whole, subtract
 from byhand.maths.operators import OPERATORS
 
 # None is a leaf; a tuple is an operator's name followed by the shapes of its operands.
@@ -27,7 +30,7 @@ class Quantity(Struct, eq=False):
 class Expr(Struct, eq=False):
     """A formula and its value. The shape stands apart from the leaves, so each shape is laid out once.
 
-    Read `value` to steer an algorithm or to check an input. Arithmetic on it is not traced.
+    It compares, hashes and indexes as its value does. Arithmetic on `value` itself is not traced.
     """
 
     shape: Shape
@@ -70,12 +73,57 @@ class Expr(Struct, eq=False):
     def __abs__(self) -> "Expr":
         return _apply("abs", self)
 
-    def _escape(self, *_: object) -> NoReturn:
-        raise TypeError(
-            "An expression is not a plain number. Use byhand's functions on it, or read `.value`."
-        )
+    def __pos__(self) -> "Expr":
+        return self
 
-    __bool__ = __float__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _escape
+    def __floordiv__(self, other: "Operand") -> "Expr":
+        return floor(self / other)
+
+    def __rfloordiv__(self, other: "Operand") -> "Expr":
+        return floor(other / self)
+
+    def __mod__(self, other: "Operand") -> "Expr":
+        return self - other * (self // other)
+
+    def __rmod__(self, other: "Operand") -> "Expr":
+        return other - self * (other // self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Expr | Real) and _gap(self, other) == 0
+
+    def __lt__(self, other: "Operand") -> bool:
+        return bool(_gap(self, other) < 0)
+
+    def __le__(self, other: "Operand") -> bool:
+        return bool(_gap(self, other) <= 0)
+
+    def __gt__(self, other: "Operand") -> bool:
+        return bool(_gap(self, other) > 0)
+
+    def __ge__(self, other: "Operand") -> bool:
+        return bool(_gap(self, other) >= 0)
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
+    def __index__(self) -> int:
+        if self.value is None or self.value != int(self.value):
+            self.__float__()
+        return int(self.value)
+
+    def __str__(self) -> str:
+        return f"{self}"
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self.value) if is_whole(self.value) else float(self.value), spec)
+
+    def __float__(self) -> NoReturn:
+        raise TypeError(
+            "An expression is not a plain number, and arithmetic on one would escape the working."
+        )
 
 
 class Folded(Quantity):
@@ -89,6 +137,7 @@ class Folded(Quantity):
 Operand: TypeAlias = Expr | int | float
 
 _BINARY = {name: OPERATORS[name].evaluate for name in "/^"} | {"+": add, "-": subtract, "*": ARITHMETIC.mul}
+_PLAIN = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
 
 
 def leaf(quantity: Quantity) -> Expr:
@@ -98,7 +147,32 @@ def leaf(quantity: Quantity) -> Expr:
 
 @lru_cache(maxsize=1024, typed=True)
 def _constant(number: Value) -> Expr:
-    return leaf(Quantity("", "", mpq(repr(number)) if isinstance(number, float) else number))
+    if isinstance(number, float):
+        return leaf(Quantity("", "", mpq(repr(number))))
+    if not isinstance(number, Real):
+        raise TypeError(f"{number!r} is not a number.")
+    return leaf(Quantity("", "", int(number) if isinstance(number, int) else number))
+
+
+def is_infinite(operand: object) -> bool:
+    """Whether this is infinity, which stays a plain float: no expression ever holds it."""
+    return isinstance(operand, float) and math.isinf(operand)
+
+
+def _gap(left: Expr, right: Any) -> Value:
+    """left - right. Like NaN, what is undefined is neither below, at nor above anything."""
+    if is_infinite(right):
+        return -right
+    value = lift(right).value
+    return math.nan if left.value is None or value is None else subtract(left.value, value)
+
+
+def _outside(name: str, left: Any, right: Any) -> Any:
+    """Arithmetic with infinity. With any other stranger, as in `[0] * n`, Python asks the stranger."""
+    if not (is_infinite(left) or is_infinite(right)):
+        return NotImplemented
+    plain = (float(side.value) if isinstance(side, Expr) else side for side in (left, right))
+    return _PLAIN[name](*plain)
 
 
 def lift(operand: Operand) -> Expr:
@@ -107,8 +181,11 @@ def lift(operand: Operand) -> Expr:
 
 
 def _binary(name: str, left: Operand, right: Operand) -> Expr:
-    a = left if isinstance(left, Expr) else _constant(left)
-    b = right if isinstance(right, Expr) else _constant(right)
+    try:
+        a = left if isinstance(left, Expr) else _constant(left)
+        b = right if isinstance(right, Expr) else _constant(right)
+    except (TypeError, ValueError):
+        return _outside(name, left, right)  # type: ignore[no-any-return]
     value = None if a.value is None or b.value is None else _BINARY[name](a.value, b.value)
     return Expr((name, a.shape, b.shape), a.leaves + b.leaves, value)
 

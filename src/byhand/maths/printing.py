@@ -1,7 +1,7 @@
 """Expressions as text, LaTeX and Python. Brackets are decided here, once, for all three."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
@@ -24,6 +24,7 @@ _BINDINGS = {  # in text, and in LaTeX
     Form.SCIENTIFIC: (POWER, PRODUCT),
 }
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2}|\\(text|mathrm)")
+_INDEX = re.compile(r"#(\d)")
 _SUBSCRIPT = re.compile(r"(.*)_(?:\{([^{}]*)\}|(\w))")
 
 
@@ -135,10 +136,26 @@ def python(expr: Expr, name: Callable[[Quantity], str]) -> str:
     return _named(expr, name, "python").text
 
 
-@lru_cache(maxsize=8192, typed=True)
-def sub(symbol: str, *indices: int | str) -> str:
-    """A symbol with subscripts: `sub("w", 2, 1)`. A string is set as a user's text, never as markup."""
-    scripts = [literal(index) if isinstance(index, str) else str(index) for index in indices]
+def indexed(symbol: str, scripts: Sequence[str]) -> str:
+    """A symbol with the LaTeX of its indices, in place of `#1`, `#2` and so on, or else as subscripts.
+
+    `#0` is the last index.
+    """
+    if "#" in symbol:
+        return _INDEX.sub(lambda mark: "".join(scripts[int(mark[1]) - 1 :][:1]), symbol)
+    if not scripts:
+        return symbol
     if subscripted := _SUBSCRIPT.fullmatch(symbol):
         symbol, scripts = subscripted[1], [subscripted[2] or subscripted[3], *scripts]
     return f"{symbol}_{{{','.join(scripts)}}}"
+
+
+def script(index: int | str) -> str:
+    """An index as LaTeX. A string is set as a user's text, never as markup."""
+    return literal(index) if isinstance(index, str) else str(index)
+
+
+@lru_cache(maxsize=8192, typed=True)
+def sub(symbol: str, *indices: int | str) -> str:
+    """A symbol with subscripts: `sub("w", 2, 1)`."""
+    return indexed(symbol, list(map(script, indices)))

@@ -78,11 +78,23 @@ class Draw(Chance):
     inputs that the user has set: they replace whatever is drawn, so the rest should fit them.
     """
 
-    def __init__(self, key: str, difficulty: Difficulty, fixed: dict[str, Data]) -> None:
+    def __init__(
+        self, key: str, difficulty: Difficulty, fixed: dict[str, Data], stories: Sequence[str] = ()
+    ) -> None:
         super().__init__(key)
         self.difficulty = difficulty
         self.fixed = fixed
         self.setting = 0
+        self._stories = stories
+
+    @property
+    def story(self) -> str:
+        """The id of the story that the question will tell. Set it to tell another."""
+        return self._stories[self.setting]
+
+    @story.setter
+    def story(self, name: str) -> None:
+        self.setting = self._stories.index(name)
 
     def level(self, easy: T, medium: T, hard: T) -> T:
         """The one of the three that belongs to this draw's difficulty."""

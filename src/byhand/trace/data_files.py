@@ -7,6 +7,7 @@ from pathlib import Path
 from byhand.errors import InputError, excerpt
 from byhand.inputs import kinds
 from byhand.inputs.columns import count_rows, find_row, read_columns, with_decimal_points
+from byhand.inputs.graphs import ByName, Edges
 from byhand.inputs.structured import read_structured
 from byhand.inputs.tables import header_key, read_headers
 from byhand.inputs.values import StrayLabel, identity, read_label
@@ -14,7 +15,7 @@ from byhand.trace.problem import LONG_TABLE, PAIR, input_name, pose, read_inputs
 from byhand.trace.topic import Topic
 
 MOST_ROWS = 2000
-_OF_SEVERAL_COLUMNS = (kinds.Matrix, kinds.Columns, kinds.WordCounts)
+_OF_SEVERAL_COLUMNS = (kinds.Matrix, kinds.Columns, kinds.WordCounts, Edges, ByName)
 
 
 def examples_in(path: str | Path, topic: Topic, encoding: str | None) -> list[dict[str, object]]:
@@ -50,7 +51,7 @@ def _headers(
         if name in named:
             is_list = name in split and header_key(named[name]) not in keys
             headers[name] = split[name] if is_list else [named[name]]
-        elif name not in typed and isinstance(kind, kinds.Columns):
+        elif name not in typed and isinstance(kind, kinds.Columns | Edges):
             headers[name] = present
         elif name not in typed and header_key(name) in keys:
             headers[name] = [name]
@@ -72,13 +73,13 @@ def _headers(
 def _input(name: str, kind: kinds.Input, columns: dict[str, list[str]]) -> object:
     if isinstance(kind, kinds.Columns):
         return columns
-    if isinstance(kind, kinds.WordCounts):
+    if isinstance(kind, kinds.WordCounts | ByName):
         if len(columns) != 2:
             raise InputError(f"{name} takes two columns, as in: --column {name}=word,count")
         return list(zip(*columns.values(), strict=True))
     if isinstance(kind, kinds.Number):
         columns = {header: with_decimal_points(cells, header) for header, cells in columns.items()}
-    if isinstance(kind, kinds.Matrix):
+    if isinstance(kind, kinds.Matrix | Edges):
         return list(zip(*columns.values(), strict=True))
     (cells,) = columns.values()
     if isinstance(kind, kinds.Vector | kinds.Labels | kinds.Texts):

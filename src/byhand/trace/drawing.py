@@ -57,6 +57,9 @@ def slipped(problem: Problem, slip: str) -> Trace | None:
 
 def harmless_slips(trace: Trace) -> Iterator[str]:
     """The slips that happen to change nothing in this problem."""
+    if trace.work.review:
+        yield from trace.work.review.harmless_slips()
+        return
     shows: dict[str, bool] = {}
     for step, slips in trace.work.step_slips:
         for name, wrong in slips.items():
@@ -109,7 +112,7 @@ class Source:
             if effort >= CHOOSY_DRAWS or len(refusals) == MOST_REFUSALS:
                 break
         if flawed:
-            return min(flawed, key=lambda trace: trace.work.divided_by_zero)
+            return min(flawed, key=lambda trace: (trace.work.divided_by_zero, trace.work.avoided))
         cause = f": {refusals[0]}" if refusals else "."
         if not self.given:
             cause = cause if refusals else ": a range is empty, or a requirement is never met."
@@ -139,7 +142,7 @@ class Source:
                 )
 
     def _candidate(self, key: str) -> Problem:
-        draw = Draw(key, self.difficulty, self.fixed)
+        draw = Draw(key, self.difficulty, self.fixed, self.topic.stories)
         draw.setting = draw.integer(0, self._last_setting)
         inputs = self.topic.inputs
         drawn = {name: inputs[name].read(raw) for name, raw in self.topic.draw(draw).items()}

@@ -10,8 +10,10 @@ from msgspec import Struct
 
 from byhand.errors import TopicError
 from byhand.inputs.values import identity, read_label
-from byhand.maths.expression import Expr
+from byhand.maths.expression import Expr, is_infinite
 from byhand.maths.numbers import as_float, is_whole
+from byhand.trace.answers import AnyOrder
+from byhand.trace.labels import spelt
 from byhand.trace.listing import execute, is_small, python_literal, result_line, rounding
 from byhand.trace.solution import Solution
 from byhand.trace.steps import Choice
@@ -31,7 +33,16 @@ class LibraryRun(Struct, frozen=True):
 
 def matches(answer: Any, other: Any) -> bool:
     """Whether a result in floats is our answer, to within what floats can hold."""
+    if isinstance(answer, AnyOrder):
+        members = (
+            sorted(item) if isinstance(item, set | frozenset | list | tuple) else item for item in other
+        )
+        return matches(list(answer), sorted(members))
     if isinstance(answer, Choice):
+        if answer.step.members is not None:
+            return list(answer.step.members) == sorted(other)
+        if other is None or isinstance(other, bool | tuple) or is_infinite(other):
+            other = spelt(other)
         return identity(read_label(other)) == identity(read_label(answer.label)) or other == answer.label
     if isinstance(answer, Expr):
         if answer.value is None:
@@ -39,7 +50,10 @@ def matches(answer: Any, other: Any) -> bool:
         noise = 1e-300 if is_small(answer.leaves[0]) and abs(answer.value) < 1e-20 else 1e-12
         return math.isclose(as_float(answer.value), other, rel_tol=1e-7, abs_tol=noise)
     if isinstance(answer, dict):
-        others = {str(name): item for name, item in other.items()}
+        others = {
+            str(spelt(name) if isinstance(name, tuple | frozenset) else name): item
+            for name, item in other.items()
+        }
         return len(others) == len(answer) and all(
             str(name) in others and matches(item, others[str(name)]) for name, item in answer.items()
         )
@@ -49,6 +63,9 @@ def matches(answer: Any, other: Any) -> bool:
 def _printed(variable: str, answers: list[Any], places: int, depth: int = 0) -> str:
     """Python that shows a library's result as the plain listing shows ours. `answers` are alike in shape."""
     first, item = answers[0] if answers else None, ("item", "value", "entry")[depth]
+    if isinstance(first, AnyOrder):
+        of_sets = any(isinstance(member, Choice) and member.step.members for member in first)
+        return f"sorted(map(sorted, {variable}))" if of_sets else f"sorted({variable})"
     if isinstance(first, Choice):
         return f"{type(first.label).__name__}({variable})"
     if isinstance(first, Expr):

@@ -1,12 +1,10 @@
-"""The working as a Python program, and a real run of it under a tracer."""
+"""Running a listing, and writing one for a topic that has no plain function to show."""
 
+import ast
 import builtins
 import keyword
 import re
-import sys
 import unicodedata
-from collections.abc import Callable
-from types import FrameType
 from typing import Any
 
 from byhand.inputs.kinds import Data
@@ -15,7 +13,6 @@ from byhand.maths.numbers import SMALL, is_whole
 from byhand.maths.numerals import exact_numeral
 from byhand.maths.printing import python
 from byhand.trace.answers import flattened, mapped
-from byhand.trace.events import Event, Replay
 from byhand.trace.solution import Solution
 from byhand.trace.steps import Given, Step, label_of
 
@@ -34,6 +31,12 @@ def python_literal(data: Data) -> str:
         return _collection([python_literal(item) for item in data])
     if isinstance(data, dict):
         return _collection({name: python_literal(item) for name, item in data.items()})
+    if isinstance(data, tuple):
+        return f"({', '.join(map(python_literal, data))}{',' * (len(data) == 1)})"
+    if isinstance(data, set | frozenset):
+        return f"{type(data).__name__}({_collection(sorted(map(python_literal, data)))})"
+    if isinstance(data, float):
+        return f"float('{data}')"
     if data is None or isinstance(data, str | bool):
         return repr(data)
     return exact_numeral(data).text.replace("/", " / ")
@@ -54,20 +57,16 @@ def result_line(results: list[str]) -> str:
     return f"print('RESULT:', {results[0] if len(results) == 1 else '(' + ', '.join(results) + ')'})"
 
 
-def execute(code: str, tracer: Callable[..., Any] | None = None) -> tuple[dict[str, Any], str]:
+def execute(code: str | ast.Module, **names: object) -> tuple[dict[str, Any], str]:
     """Run a listing that byhand wrote, and return its variables and what it printed."""
     printed: list[str] = []
-    own_builtins = vars(builtins) | {"print": lambda *items: printed.append(" ".join(map(str, items)))}
-    variables: dict[str, Any] = {"__builtins__": own_builtins, "__name__": "__main__"}
+    own_builtins = vars(builtins) | {"print": lambda *items, **_: printed.append(" ".join(map(str, items)))}
+    variables: dict[str, Any] = {"__builtins__": own_builtins, "__name__": "__main__", **names}
     program = compile(code, "<listing>", "exec")
-    before = sys.gettrace()
-    sys.settrace(tracer or before)
     try:
         exec(program, variables)
     except (ArithmeticError, ValueError) as error:  # floats have limits that exact numbers do not
         printed.append(f"{type(error).__name__}: {error}")
-    finally:
-        sys.settrace(before)
     return variables, "\n".join(printed)
 
 
@@ -138,34 +137,13 @@ class _Program:
         return mapped(answer, single, _collection)
 
 
-def unrounded_answers(solution: Solution) -> Any:
-    """The answers that the listing reaches, before it rounds them."""
-    program = _Program(solution)
-    answers = program.result(solution.trace.answers, None)
-    variables, stdout = execute("\n".join(["import math", *program.lines(), f"stdout = {answers}"]))
-    return variables.get("stdout", {"error": stdout})
-
-
-def replay(solution: Solution) -> Replay:
-    """Write the solution as straight-line Python, one assignment a step, and record a run of it."""
-    program = _Program(solution)
-    results = [program.result(answer, solution.style.places) for answer in solution.trace.answers.values()]
-    lines = [*program.lines(), result_line(results)]
-    header = ["import math", ""] if any("math." in line for line in lines) else []
-    targets = {number: variable for number, (variable, _) in enumerate(program.assignments, len(header) + 1)}
-    events: list[Event] = []
-    running = 0
-
-    def tracer(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal running
-        if frame.f_code.co_filename != "<listing>":
-            return None
-        if event == "line":  # a line has had its effect by the time that the next one starts
-            if running in targets:
-                events.append(Event(running, targets[running], repr(frame.f_globals[targets[running]])))
-            running = frame.f_lineno
-        return tracer
-
-    code = "\n".join(header + lines)
-    _, stdout = execute(code, tracer)
-    return Replay(code, (*events, Event(running, "stdout", stdout)))
+def transcript(solution: Solution) -> tuple[str, str, str, str]:
+    """The steps as straight-line Python: its imports, its inputs, the rest, and the unrounded answers."""
+    program, answers = _Program(solution), solution.trace.answers
+    lines = [
+        *program.lines(),
+        result_line([program.result(a, solution.style.places) for a in answers.values()]),
+    ]
+    imports = "import math" * any("math." in line for line in lines)
+    inputs = len(program.inputs)
+    return imports, "\n".join(lines[:inputs]), "\n".join(lines[inputs:]), program.result(answers, None)

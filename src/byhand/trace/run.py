@@ -1,21 +1,20 @@
 """Running a topic's solver on a problem."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
 from byhand.errors import unknown
-from byhand.inputs.kinds import Data
 from byhand.inputs.values import Label
-from byhand.maths.expression import Expr, Quantity
+from byhand.maths.expression import Quantity
 from byhand.maths.numbers import Value
-from byhand.maths.printing import sub
 from byhand.prose import Math, Prose, prose
 from byhand.trace.answers import flattened
+from byhand.trace.givens import traced
 from byhand.trace.problem import Problem
-from byhand.trace.steps import Given, label_of
+from byhand.trace.steps import label_of
 from byhand.trace.topic import Answers
 from byhand.trace.work import Work
 
@@ -54,8 +53,14 @@ class Trace(Struct, eq=False, dict=True):
     @property
     def slips(self) -> list[str]:
         """The names of the mistakes that can be made in this problem."""
+        if self.work.review:
+            return list(self.work.review.slips())
         at_steps = (name for _, slips in self.work.step_slips for name in slips)
         return list(dict.fromkeys((*at_steps, *self.work.method_slips)))
+
+    def slip_wording(self, slip: str) -> str:
+        """What a student who makes this slip did, in words that follow "You"."""
+        return self.problem.topic.slips.get(slip, slip)
 
     def targets(self) -> dict[str, Target]:
         """Every answer, split into single numbers and labels."""
@@ -93,22 +98,6 @@ def _loosely(name: str) -> str:
     return name.casefold().replace(" ", "")
 
 
-@lru_cache(maxsize=4096)
-def _key_and_symbol(name: str, symbol: str, place: tuple[int | str, ...]) -> tuple[str, str]:
-    indices = [index + 1 if isinstance(index, int) else index for index in place]
-    return f"{name}[{','.join(map(str, indices))}]", sub(symbol, *indices)
-
-
-def _bound(name: str, symbol: str, data: Data, place: tuple[int | str, ...] = ()) -> Any:
-    """An input with each of its numbers as an expression."""
-    if isinstance(data, list):
-        return [_bound(name, symbol, item, (*place, index)) for index, item in enumerate(data)]
-    if isinstance(data, dict):
-        return {word: _bound(name, symbol, item, (*place, word)) for word, item in data.items()}
-    key, symbol = _key_and_symbol(name, symbol, place) if place else (name, symbol)
-    return Expr(None, (Given(key, symbol, data, name, place),), data)
-
-
 def run(
     problem: Problem, *, slip: str | None = None, carried: Mapping[str, Value | Label] | None = None
 ) -> Trace:
@@ -117,5 +106,5 @@ def run(
     work = Work(arguments.pop("zero_division", None), slip, carried)
     for name, kind in problem.topic.inputs.items():
         data = problem.given.get(name)
-        arguments[name] = _bound(name, kind.symbol, data) if kind.traced and data is not None else data
+        arguments[name] = traced(name, kind, problem.given) if kind.traced and data is not None else data
     return Trace(problem, work, problem.topic.solve(work, **arguments))

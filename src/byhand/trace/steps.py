@@ -31,6 +31,8 @@ class Step(Quantity):
     label: Label | None = None
     candidates: Mapping[Label, Expr] | None = None
     tied: Sequence[Label] = ()
+    said: bool = False  # a sentence of the working gives it, so it needs no line
+    members: Sequence[Label] | None = None  # of a label that is a set
 
     derived: ClassVar[bool] = True
 

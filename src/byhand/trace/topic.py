@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from byhand.figures.kinds import Figure
-from byhand.inputs.kinds import Data, Input
+from byhand.inputs.kinds import Axis, Data, Input
 from byhand.inputs.values import Label
 
 if TYPE_CHECKING:
@@ -36,6 +36,11 @@ class Convention:
         return next(iter(self.options))
 
 
+def options(*choices: Option, route: bool = False) -> Convention:
+    """A convention whose sentences stand in the topic's text file. The first choice is the default."""
+    return Convention(dict.fromkeys(choices, ""), route)
+
+
 # Declared under the name `zero_division`, this applies to every step that divides by zero.
 ZERO_DIVISION = Convention(
     {
@@ -52,16 +57,28 @@ class Variable:
 
     `meaning` is what a question calls it, in the author's markup. Whatever the inputs, its values lie from
     `minimum` to `maximum`, so marking never follows a student's value through from outside them.
+
+    The other fields serve a plain function's variables. docs/own-topics.md describes them.
     """
 
     meaning: str = ""
     minimum: float | None = None
     maximum: float | None = None
+    _: KW_ONLY
+    symbol: str = ""
+    axes: tuple[Axis, ...] = ()
+    title: str = ""
+    asked: bool = False
+    label: bool = False
+    small: bool = False
+    reuse: bool = False
+    fold: str = ""
+    via: str = ""
 
 
-def probability(meaning: str = "") -> Variable:
+def probability(meaning: str = "", **options: Any) -> Variable:
     """A variable that lies from 0 to 1, as a probability or a share does."""
-    return Variable(meaning, 0, 1)
+    return Variable(meaning, 0, 1, **options)
 
 
 class Only(NamedTuple):
@@ -96,6 +113,8 @@ class Topic:
     solve: Callable[..., Answers]
     draw: Callable[["Draw"], Givens]
     settings: Sequence[str]
+    stories: Sequence[str] = ()  # the id of each setting
+    slips: Mapping[str, str] = field(default_factory=dict)  # each slip's wording, by its id
     area: str = "other"
     task: str = ""
     explanation: str = ""

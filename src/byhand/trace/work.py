@@ -1,6 +1,7 @@
 """The recorder that a topic writes its working on."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Protocol
 
 import gmpy2
 
@@ -19,6 +20,25 @@ def numbered(*columns: Iterable[Shown]) -> list[list[Shown]]:
     return [[position, *row] for position, row in enumerate(zip(*columns, strict=True), 1)]
 
 
+class Review(Protocol):
+    """What is read off a finished run of a plain function, and only if it is wanted."""
+
+    def slips(self) -> Iterable[str]:
+        """The ids of the slips that can be made."""
+
+    def harmless_slips(self) -> Iterable[str]:
+        """Those that change no answer."""
+
+    def is_poor(self) -> bool:
+        """Whether the problem is a poor one to draw."""
+
+    def idle_rules(self) -> tuple[str, ...]:
+        """The sentences of the rules and conventions that have no bearing on these numbers."""
+
+    def lay_out(self, work: "Work") -> None:
+        """Enter the steps again, with their stages, sentences, tables and figures."""
+
+
 class Work:
     """Records steps in order. Each has a key (`f1`, `d[2,1]`) that is unique, and a symbol in LaTeX.
 
@@ -32,22 +52,51 @@ class Work:
         slip: str | None = None,
         carried: Mapping[str, Value | Label] | None = None,
     ) -> None:
-        self.entries: list[Entry] = []
+        self._entries: list[Entry] = []
         self.steps: list[Step] = []
-        self.notes: list[Remark] = []
+        self._notes: list[Remark] = []
         self.step_slips: list[tuple[Step, Mapping[str, Operand]]] = []
         self.method_slips: dict[str, None] = {}
-        self.avoided = False
+        self.review: Review | None = None
+        self._is_laid_out = False
+        self._avoided = False
         self.divided_by_zero = False
         self._zero_division = zero_division
-        self._slip = slip or ""
-        self._carried = carried
+        self.slip_made = slip or ""
+        self.carried = carried
         self._title = ""
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The steps in order, with the stages, sentences, tables and figures between them."""
+        self.lay_out()
+        return self._entries
+
+    @entries.setter
+    def entries(self, entries: list[Entry]) -> None:
+        self._entries, self._is_laid_out = entries, True
+
+    @property
+    def notes(self) -> list[Remark]:
+        """The remarks that follow the answers."""
+        self.lay_out()
+        return self._notes
+
+    @property
+    def avoided(self) -> bool:
+        """Whether the problem is a poor one to draw."""
+        return self._avoided or bool(self.review and self.review.is_poor())
+
+    def lay_out(self) -> None:
+        """Lay out a plain function's working, once. Until then, its steps have no titles."""
+        if self.review and not self._is_laid_out:
+            self.entries = []
+            self.review.lay_out(self)
 
     def begin(self, title: str) -> None:
         """Start a numbered stage of the working. The title is plain text."""
         self._title = title
-        self.entries.append(Section(title))
+        self._entries.append(Section(title))
 
     def step(
         self,
@@ -67,8 +116,8 @@ class Work:
         """
         if title:
             self.begin(title)
-        if slips and self._slip in slips:
-            expr = slips[self._slip]
+        if slips and self.slip_made in slips:
+            expr = slips[self.slip_made]
         expr = lift(expr)
         step = Step(key, symbol, expr.value, self._title, expr, via, spotlight)
         if expr.value is None:
@@ -84,7 +133,11 @@ class Work:
     def count(self, key: str, symbol: str, number: int, *, slips: Mapping[str, int] | None = None) -> Expr:
         """Record a number that is read off the data, with no arithmetic."""
         step = Step(
-            key, symbol, slips[self._slip] if slips and self._slip in slips else number, self._title, None
+            key,
+            symbol,
+            slips[self.slip_made] if slips and self.slip_made in slips else number,
+            self._title,
+            None,
         )
         if slips:
             self.step_slips.append((step, slips))
@@ -120,19 +173,19 @@ class Work:
     def slip(self, name: str) -> bool:
         """Name a mistake of method, and say whether this run is to make it."""
         self.method_slips[name] = None
-        return name == self._slip
+        return name == self.slip_made
 
     def avoid(self, condition: object) -> None:
         """If the condition holds, this problem is a poor one to set, so a draw tries again."""
-        self.avoided |= bool(condition)
+        self._avoided |= bool(condition)
 
     def say(self, markup: str, /, **slots: Shown) -> None:
         """Add a sentence to the working. Values and users' text go in `{slots}`."""
-        self.entries.append(Remark(markup, slots))
+        self._entries.append(Remark(markup, slots))
 
     def note(self, markup: str, /, **slots: Shown) -> None:
         """Add a remark on this example's numbers, shown after the answers."""
-        self.notes.append(Remark(markup, slots))
+        self._notes.append(Remark(markup, slots))
 
     def table(
         self,
@@ -144,15 +197,15 @@ class Work:
         **slots: Shown,
     ) -> None:
         """Show values as a table. Of the repeated steps in it, only the first few are also written out."""
-        self.entries.append(Grid(Remark(caption, slots), header, rows, marked))
+        self._entries.append(Grid(Remark(caption, slots), header, rows, marked))
 
     def matrix(self, symbol: str, rows: Sequence[Sequence[Shown]]) -> None:
         """Show values as a matrix. Like a table, it stands in for repeated steps."""
-        self.entries.append(Array(symbol, rows))
+        self._entries.append(Array(symbol, rows))
 
     def figure(self, draw: Callable[[], Figure]) -> None:
         """Show a figure. It belongs to the solution, so it never appears on a student's paper."""
-        self.entries.append(Drawing(draw))
+        self._entries.append(Drawing(draw))
 
     def _apply_convention(self, step: Step, expr: Expr) -> None:
         self.divided_by_zero = True
@@ -173,9 +226,9 @@ class Work:
         if len(self.steps) == MOST_STEPS:
             raise InputError(f"The working takes more than {MOST_STEPS:,} steps. Use a smaller problem.")
         self.steps.append(step)
-        self.entries.append(step)
-        return Expr(None, (step,), self._carried.get(step.key, step.value) if self._carried else step.value)
+        self._entries.append(step)
+        return Expr(None, (step,), self.carried.get(step.key, step.value) if self.carried else step.value)
 
     def _record_choice(self, step: Step, label: Label) -> Choice:
         self._record(step)
-        return Choice(self._carried.get(step.key, label) if self._carried else label, step)
+        return Choice(self.carried.get(step.key, label) if self.carried else label, step)

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 from msgspec import Struct
 
+from byhand.algorithm.replay import replay
 from byhand.documents import example, lesson
 from byhand.documents.blocks import Document, Equation, Listing
 from byhand.figures.kinds import Figure
@@ -15,7 +16,6 @@ from byhand.maths.numerals import Style
 from byhand.prose import prose, text_of
 from byhand.trace.chance import DIFFICULTIES
 from byhand.trace.library import run_library
-from byhand.trace.listing import replay
 from byhand.trace.solution import checked
 from byhand.trace.topic import Topic
 from byhand.website import downloads, practice

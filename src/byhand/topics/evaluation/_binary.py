@@ -14,6 +14,7 @@ from byhand.author import (
     Labels,
     Pairs,
     StrayLabel,
+    Variable,
     Work,
     excerpt,
     require_same_length,
@@ -30,6 +31,12 @@ INPUTS = {
     "y_true": Labels("", "the true labels; in place of the counts", optional=True),
     "y_pred": Labels("", "the predicted labels", optional=True),
     "positive": POSITIVE,
+}
+VARIABLES = {
+    "tp": Variable("the number of true positives", minimum=0, symbol="TP"),
+    "fp": Variable("the number of false positives", minimum=0, symbol="FP"),
+    "fn": Variable("the number of false negatives", minimum=0, symbol="FN"),
+    "tn": Variable("the number of true negatives", minimum=0, symbol="TN"),
 }
 SYMBOLS = {
     "TP": "true positives: positive items that were predicted positive",
@@ -146,6 +153,20 @@ def outcomes(y_true: Sequence[int | str], y_pred: Sequence[int | str], positive:
         _OUTCOMES[true == positive, predicted == positive]
         for true, predicted in zip(y_true, y_pred, strict=True)
     ]
+
+
+def count_labels(y_true, y_pred, positive):
+    pairs = [(true == positive, predicted == positive) for true, predicted in zip(y_true, y_pred)]
+    hits, false_alarms = pairs.count((True, True)), pairs.count((False, True))
+    misses, rejections = pairs.count((True, False)), pairs.count((False, False))
+    return hits, false_alarms, misses, rejections
+
+
+SLIPS = {
+    "swapped-errors": {"(hits, false_alarms, misses, rejections)": "hits, misses, false_alarms, rejections"},
+    "other-class": {"(hits, false_alarms, misses, rejections)": "rejections, misses, false_alarms, hits"},
+    "all-correct": {"(hits, false_alarms, misses, rejections)": "hits + rejections, false_alarms, misses, 0"},
+}
 
 
 def count_outcomes(work: Work, found: Sequence[str], *, symmetric: bool = False) -> list[Expr]:

@@ -1,61 +1,64 @@
 """Precision, recall and their harmonic mean."""
 
-from typing import Any
-
 from byhand.author import (
     ZERO_DIVISION,
-    Answers,
-    Convention,
+    Board,
     Givens,
     Library,
     Only,
-    Topic,
-    Work,
-    compare,
-    folded,
+    Run,
+    Special,
+    options,
     probability,
+    topic_from,
 )
 from byhand.topics.evaluation import _binary
+from byhand.topics.evaluation._binary import count_labels
 
 
-def solve(work: Work, f1_from: str, **data: Any) -> Answers:
-    tp, fp, fn, tn = _binary.counts(work, data)
-    precision, recall = tp / (tp + fp), tp / (tp + fn)
-    p = work.step(
-        "precision", "P", precision, title="Precision", slips={"used FN, which gives recall": recall}
-    )
-    r = work.step("recall", "R", recall, title="Recall", slips={"used FP, which gives precision": precision})
-
-    work.begin("F1")
-    twice_tp = folded(2 * tp)
-    harmonic = twice_tp / (twice_tp + fp + fn)
-    if f1_from == "pr" and tp.value:
-        harmonic = 2 * p * r / (p + r)
-    elif f1_from == "pr":
-        work.say("With no true positives, $P$ and $R$ cannot settle F1, so it comes from the counts.")
-    slips = {
-        "took the arithmetic mean of precision and recall": (p + r) / 2,
-        "left out the factor 2": harmonic / 2,
-    }
-    f1 = work.step("f1", "F_1", harmonic, slips=slips)
+def precision_recall_f1(tp, fp, fn, tn, y_true, y_pred, positive, f1_from):
+    if y_true is not None:
+        tp, fp, fn, tn = count_labels(y_true, y_pred, positive)
+    precision = tp / (tp + fp)
+    recall = tp / (tp + fn)
+    if f1_from == "pr":
+        f1 = 2 * precision * recall / (precision + recall)
+    else:
+        f1 = 2 * tp / (2 * tp + fp + fn)
     if tn is None:
-        return {"precision": p, "recall": r, "f1": f1}
-
-    everything = tp + fp + fn + tn
-    slips = {"left the true negatives out of the correct predictions": tp / everything}
-    a = work.step("accuracy", "A", (tp + tn) / everything, title="Accuracy", slips=slips)
-    if f1.value is not None and (tp.value or fp.value or fn.value):
-        work.note(_COMPARISONS[compare(a, f1)], accuracy=a, f1=f1, tp=tp, tn=tn)
-    return {"precision": p, "recall": r, "f1": f1, "accuracy": a}
+        return precision, recall, f1
+    accuracy = (tp + tn) / (tp + fp + fn + tn)
+    return precision, recall, f1, accuracy
 
 
-_COMPARISONS = {
-    1: "Accuracy ({accuracy}) is higher than F1 ({f1}), because it gives credit for true negatives, which F1 "
-    "ignores, and they outnumber the true positives ({tn} against {tp}).",
-    0: "Accuracy and F1 are both {f1} here. That happens when TN equals TP, or when no prediction is wrong.",
-    -1: "Accuracy ({accuracy}) is lower than F1 ({f1}), because there are fewer true negatives than true "
-    "positives ({tn} against {tp}), and F1 counts each true positive twice.",
+SLIPS = {
+    "precision-with-fn": "precision = tp / (tp + fn)",
+    "recall-with-fp": "recall = tp / (tp + fp)",
+    "arithmetic-mean": "f1 = (precision + recall) / 2",
+    "no-factor-2": {
+        "2 * precision": "precision",
+        "2 * tp / (2 * tp + fp + fn)": "tp / (2 * tp + fp + fn)",
+    },
+    "no-true-negatives": {"tp + tn": "tp"},
 }
+
+
+def layout(board: Board, run: Run) -> None:
+    if run.y_true:
+        board.stage("count")
+        board.say("compare", positive=run.positive)
+        board.steps(run.tn)
+    board.stage("precision", run.precision)
+    board.stage("recall", run.recall)
+    board.stage("f1")
+    if run.f1_from == "pr" and not run.tp:
+        board.say("from-counts")
+    board.steps(run.f1)
+    if run.tn is not None:
+        board.stage("accuracy", run.accuracy)
+        if run.f1.value is not None and (run.tp or run.fp or run.fn):
+            comparison = "higher" if run.accuracy > run.f1 else "lower" if run.accuracy < run.f1 else "equal"
+            board.note(comparison, accuracy=run.accuracy, f1=run.f1, tp=run.tp, tn=run.tn)
 
 
 def library(given: Givens) -> Library:
@@ -72,50 +75,33 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="precision-recall-f1",
+TOPIC = topic_from(
+    precision_recall_f1,
     area="evaluation",
-    title="Precision, recall, F1 and accuracy",
-    task="evaluate a classifier",
-    explanation="""
-        A classifier can be wrong in two ways: it can raise a false alarm, or it can miss a real case.
-        **Precision** is the share of its alarms that were real. **Recall** is the share of the real cases
-        that it caught. **F1** joins the two in one number, and **accuracy** is the share of all predictions
-        that were right.
-
-        Precision and recall pull against each other: flag more items, and recall rises while precision
-        tends to fall. F1 is their harmonic mean, which stays close to the smaller of the two, so it is high
-        only if both are.
-    """,
+    shared=["_binary.md"],
+    inputs=_binary.INPUTS,
+    conventions={"f1_from": options("counts", "pr", route=True), "zero_division": ZERO_DIVISION},
+    variables=_binary.VARIABLES
+    | {
+        "precision": probability(symbol="P"),
+        "recall": probability(symbol="R"),
+        "f1": probability(symbol="F_1", fold="2 * tp"),
+        "accuracy": probability(symbol="A"),
+    },
+    answers={"precision": "precision", "recall": "recall", "f1": "F1", "accuracy": "accuracy"},
     formulas=[
         r"P=\frac{TP}{TP+FP},\quad R=\frac{TP}{TP+FN}",
         Only("f1_from", "counts", r"F_1=\frac{2TP}{2TP+FP+FN},\quad A=\frac{TP+TN}{TP+FP+FN+TN}"),
         Only("f1_from", "pr", r"F_1=\frac{2PR}{P+R},\quad A=\frac{TP+TN}{TP+FP+FN+TN}"),
     ],
-    symbols=_binary.SYMBOLS | {"P,R,A": "precision, recall and accuracy"},
-    why="Precision divides by everything predicted positive, recall by everything that is positive, and "
-    "accuracy by all the items.",
-    inputs=_binary.INPUTS,
-    conventions={
-        "f1_from": Convention(
-            {"counts": "", "pr": "F1 is worked from the unrounded precision and recall."}, route=True
-        ),
-        "zero_division": ZERO_DIVISION,
-    },
-    answers={"precision": "precision", "recall": "recall", "f1": "F1", "accuracy": "accuracy"},
-    variables=dict.fromkeys(("precision", "recall", "f1", "accuracy"), probability()),
-    settings=_binary.SETTINGS,
-    notes=[
-        r"The two forms of F1, $\frac{2PR}{P+R}$ and $\frac{2TP}{2TP+FP+FN}$, are equal. If you use the "
-        "first, keep $P$ and $R$ unrounded: four-place values can change the last digit of F1.",
-        "Precision, recall and F1 never use TN, so they suit tasks where negatives are plentiful and easy.",
-    ],
-    prerequisites=["confusion-matrix"],
-    related=["accuracy", "f-beta", "specificity-mcc", "multiclass-f1"],
-    solve=solve,
+    slips=_binary.SLIPS | SLIPS,
+    special=[Special(lambda run: not run.tp and run.f1_from == "pr", "f1 = 2 * tp / (2 * tp + fp + fn)")],
+    layout=layout,
     draw=_binary.draw_counts,
     library=library,
     prepare=_binary.prepare_without_tn,
     tally=_binary.tally,
     display=_binary.display,
+    prerequisites=["confusion-matrix"],
+    related=["accuracy", "f-beta", "specificity-mcc", "multiclass-f1"],
 )

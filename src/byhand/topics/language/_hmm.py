@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from byhand.author import (
+    Board,
     Draw,
     Edge,
     Exhibit,
@@ -35,12 +36,19 @@ INPUTS = {
     "symbols": Labels(
         "", "the symbols that can be seen", family="symbol", distinct=True, longest=MOST_SYMBOLS
     ),
-    "start": Vector(r"\pi", "the start probabilities; one a state", **_PROBABILITIES),
-    "transition": Matrix("a", "the transition probabilities; a row for each from-state", **_PROBABILITIES),
+    "start": Vector(r"\pi", "the start probabilities; one a state", axes=("states",), **_PROBABILITIES),
+    "transition": Matrix(
+        "a",
+        "the transition probabilities; a row for each from-state",
+        axes=("states", "states"),
+        **_PROBABILITIES,
+    ),
     "emission": Matrix(
         "b",
         "the emission probabilities; a row a state, a column a symbol",
         longest=MOST_SYMBOLS,
+        axes=("states", "symbols"),
+        entry="b_{#1}(#2)",
         **_PROBABILITIES,
     ),
     "observations": Labels("o", "the observations", family="symbol", longest=200),
@@ -138,22 +146,29 @@ def first_column(work: Work, hmm: Model, family: str, symbol: str) -> list[Expr]
 
 
 def show_trellis(
-    work: Work, hmm: Model, symbol: str, trellis: list[list[Expr]], path: Sequence[int] = ()
+    board: Board | Work,
+    states: list[str],
+    seen: list[str],
+    symbol: str,
+    trellis: list[list[Expr]],
+    path: Sequence[int] = (),
 ) -> None:
     """The trellis as a table and, if it is small enough to read, as a figure. `path` is marked in both."""
-    header = ["Time", "Observation", *(Math(f"{symbol}_t({literal(str(state))})") for state in hmm.states)]
-    rows = [[t + 1, hmm.observations[t], *column] for t, column in enumerate(trellis)]
-    work.table("", header, rows, [(t, 2 + j) for t, j in enumerate(path)])
-    if len(hmm.states) <= LARGEST_FIGURE[0] and len(trellis) <= LARGEST_FIGURE[1]:
-        work.figure(lambda: _figure(hmm, trellis, path))
+    header = ["Time", "Observation", *(Math(f"{symbol}_t({literal(str(state))})") for state in states)]
+    rows = [[t + 1, seen[t], *column] for t, column in enumerate(trellis)]
+    board.table("", header, rows, [(t, 2 + j) for t, j in enumerate(path)])
+    if len(states) <= LARGEST_FIGURE[0] and len(trellis) <= LARGEST_FIGURE[1]:
+        board.figure(lambda: _figure(states, seen, trellis, path))
 
 
-def _figure(hmm: Model, trellis: list[list[Expr]], path: Sequence[int]) -> Graph:
+def _figure(
+    states: list[str], observations: list[str], trellis: list[list[Expr]], path: Sequence[int]
+) -> Graph:
     marked = {f"{t},{j}" for t, j in enumerate(path)}
     layers = tuple(
         tuple(
             Node(f"{t},{j}", str(state), brief(column[j].value), f"{t},{j}" in marked)
-            for j, state in enumerate(hmm.states)
+            for j, state in enumerate(states)
         )
         for t, column in enumerate(trellis)
     )
@@ -167,8 +182,8 @@ def _figure(hmm: Model, trellis: list[list[Expr]], path: Sequence[int]) -> Graph
         "A column of states for each observation, with an arrow from every state to each in the next column."
     )
     if path:
-        alt += f" The path {', '.join(str(hmm.states[j]) for j in path)} is marked."
-    titles = tuple(f"{t}: {seen}" for t, seen in enumerate(hmm.observations, 1))
+        alt += f" The path {', '.join(str(states[j]) for j in path)} is marked."
+    titles = tuple(f"{t}: {seen}" for t, seen in enumerate(observations, 1))
     return Graph(f"The trellis{', with the best path' if path else ''}.", alt, layers, edges, titles)
 
 

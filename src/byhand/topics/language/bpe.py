@@ -3,42 +3,35 @@
 from itertools import pairwise
 
 from byhand.author import (
-    Answers,
+    Board,
     Draw,
     Exhibit,
-    Expr,
     Givens,
     InputError,
     Library,
+    Run,
     Size,
     Text,
-    Topic,
+    Variable,
     WordCounts,
-    Work,
-    literal,
-    maximum,
-    sub,
-    total,
+    topic_from,
 )
 from byhand.topics.language._ngrams import quoted
 
-Pair = tuple[str, str]
-
 MOST_LETTERS = 5000
-_MOST_ROWS = 20  # beyond the most frequent pairs, a table shows only the counts that have changed
+MOST_ROWS = 20  # beyond the most frequent pairs, a table shows only the counts that have changed
 
 
-def occurrences(splits: dict[str, list[str]]) -> dict[Pair, list[str]]:
-    """Each pair of neighbours in the order first seen, with the word of each of its occurrences."""
-    found: dict[Pair, list[str]] = {}
+def occurrences(splits):
+    found = {}  # each pair of neighbours, in the order first seen, with its words
     for word, symbols in splits.items():
         for pair in pairwise(symbols):
             found.setdefault(pair, []).append(word)
     return found
 
 
-def merged(symbols: list[str], pair: Pair) -> list[str]:
-    result: list[str] = []
+def merged(symbols, pair):
+    result = []
     for symbol in symbols:
         if result and (result[-1], symbol) == pair:
             result[-1] += symbol
@@ -47,72 +40,61 @@ def merged(symbols: list[str], pair: Pair) -> list[str]:
     return result
 
 
-def most_frequent(
-    work: Work, round_: int, found: dict[Pair, list[str]], words: dict[str, Expr], known: dict[object, Expr]
-) -> Pair:
-    """Count the pairs and choose one. `known` keeps the sums of earlier rounds, most of which still hold."""
-    once_each = work.slip("counted each word once, whatever its frequency")
-    counts, fresh = {}, set()
-    examples = [pair for pair in found if round_ == 1 and len(found[pair]) > 1][:2]  # these need a sum
-    for place, (pair, holders) in enumerate(found.items(), 1):
-        if (pair, *holders) not in known:
-            fresh.add(pair)
-            count = total(1 if once_each else words[word] for word in holders)
-            symbol = f"C({literal(pair[0])},{literal(pair[1])})"
-            known[pair, *holders] = work.step(
-                f"count[{round_},{place}]", symbol, count, spotlight=pair in examples
-            )
-        counts[pair] = known[pair, *holders]
-
-    ranked = sorted(counts, key=lambda pair: -counts[pair].value)
-    shown = fresh.union(ranked[:_MOST_ROWS])
-    pairs = [pair for pair in counts if pair in shown]
-    caption = (
-        "" if len(pairs) == len(counts) else "The most frequent pairs, and those whose counts have changed."
-    )
-    rows = [[" + ".join(pair), found[pair], counts[pair]] for pair in pairs]
-    work.table(caption, ["Pair", "Found in", "Count"], rows, [(pairs.index(ranked[0]), 2)])
-    candidates: dict[int | str, Expr] = {" + ".join(pair): counts[pair] for pair in pairs}
-    work.choose(f"best[{round_}]", sub("m", round_), maximum, candidates)
-    return ranked[0]
-
-
-def solve(work: Work, words: dict[str, Expr], merges: int, end_marker: str | None) -> Answers:
-    if (letters := sum(map(len, words))) > MOST_LETTERS:
-        raise InputError(f"The words have {letters:,} characters in all, and the limit is {MOST_LETTERS:,}.")
-    splits = {word: [*word, end_marker] if end_marker else [*word] for word in words}
-    if not occurrences(splits):
-        raise InputError("Every word is a single character, so there is no pair to merge. Give longer words.")
-    stale = merges > 1 and work.slip("kept the first counts, and did not count again after a merge")
-    known: dict[object, Expr] = {}
-    found, learnt = occurrences(splits), []
-    for round_ in range(1, merges + 1):
+def bpe(words, merges, end_marker):
+    splits = {word: list(word) if end_marker is None else [*word, end_marker] for word in words}
+    learnt = []
+    for _ in range(merges):
+        found = occurrences(splits)
         if not found:
-            work.say("No pair is left, so the merging stops early.")
             break
-        work.begin(f"Count the pairs, and make merge {round_}")
-        best = most_frequent(work, round_, found, words, known)
-        left, right = (
-            work.conclude(f"merged[{round_},{side}]", sub(literal(name), round_), symbol)
-            for side, (name, symbol) in enumerate(zip(("left", "right"), best, strict=True), 1)
-        )
+        count = {pair: sum(words[word] for word in found[pair]) for pair in found}
+        best = max(count, key=count.get)
+        left, right = best
         learnt.append([left, right])
-        pair = str(left.label), str(right.label)
-        before, splits = splits, {word: merged(symbols, pair) for word, symbols in splits.items()}
-        changed = quoted(" ".join(symbols) for word, symbols in splits.items() if symbols != before[word])
-        work.say("Join this pair wherever it occurs, which gives {words}.", words=changed)
-        found = {other: found[other] for other in found if other != best} if stale else occurrences(splits)
-
-    work.begin("The merges, in order")
-    rows = [[number, *pair, f"{pair[0].label}{pair[1].label}"] for number, pair in enumerate(learnt, 1)]
-    work.table("", ["Merge", "Left", "Right", "New symbol"], rows)
+        splits = {word: merged(symbols, (left, right)) for word, symbols in splits.items()}
     return {"merges": learnt}
 
 
+SLIPS = {
+    "once-each": {"words[word]": "1"},
+    "stale-counts": {
+        "occurrences(splits)": "{p: found[p] for p in found if p != best} if learnt else occurrences(splits)"
+    },
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    before = None
+    for n, now in enumerate(run.passes, 1):
+        if not now.found:
+            board.say("no-pair")
+            break
+        board.stage("merge", n=n)
+        if n == 1:  # these need a sum
+            board.spotlight([now.count[pair] for pair in now.found if len(now.found[pair]) > 1][:2])
+        leading = set(sorted(now.count, key=lambda pair: -now.count[pair].value)[:MOST_ROWS])
+        pairs = [p for p in now.count if p in leading or not before or now.found[p] != before.found.get(p)]
+        rows = [[" + ".join(pair), now.found[pair], now.count[pair]] for pair in pairs]
+        marked = [(row, 2) for row, pair in enumerate(pairs) if pair == now.best]
+        board.table("some-pairs" * (len(pairs) < len(now.count)), ["Pair", "Found in", "Count"], rows, marked)
+        changed = dict.fromkeys(now.found.get((now.left, now.right), ()))
+        board.say(
+            "join", left=now.left, right=now.right, words=quoted(" ".join(now.splits[w]) for w in changed)
+        )
+        before = now
+    board.stage("summary")
+    rows = [[n, *pair, "".join(pair)] for n, pair in enumerate(run.learnt, 1)]
+    board.table("", ["Merge", "Left", "Right", "New symbol"], rows)
+
+
 def prepare(given: Givens) -> Givens:
-    """Typing the default, `none`, means that there is no end marker."""
-    unmarked = given.get("end_marker", "").casefold() in ("", "none")
-    return {name: data for name, data in given.items() if not (name == "end_marker" and unmarked)}
+    if given.get("end_marker", "").casefold() in ("", "none"):  # typing the default means that there is none
+        given.pop("end_marker", None)
+    if (letters := sum(map(len, given["words"]))) > MOST_LETTERS:
+        raise InputError(f"The words have {letters:,} characters in all, and the limit is {MOST_LETTERS:,}.")
+    if letters == len(given["words"]) and "end_marker" not in given:
+        raise InputError("Every word is a single character, so there is no pair to merge. Give longer words.")
+    return given
 
 
 def display(given: Givens) -> list[Exhibit]:
@@ -165,29 +147,9 @@ LIBRARY = Library(
     """,
 )
 
-TOPIC = Topic(
-    id="bpe",
+TOPIC = topic_from(
+    bpe,
     area="language",
-    title="Byte-pair encoding",
-    task="learn a subword vocabulary",
-    explanation="""
-        **Byte-pair encoding** (BPE) learns the pieces that a tokeniser splits words into. It starts with
-        every word split into characters. Then, again and again, it finds the most frequent pair of
-        neighbouring symbols and **merges** it into one new symbol.
-
-        Common words soon become single tokens, while a rare or new word can still be spelt from smaller
-        pieces. An **end marker** after each word lets the tokeniser tell an ending from the same letters
-        inside a word.
-    """,
-    formulas=[r"C(a,b)=\sum_w f_w\,n_w(a,b),\quad m=\operatorname{argmax}_{a,b}C(a,b)"],
-    symbols={
-        "f_w": "the frequency of the word $w$",
-        "n_w(a,b)": "how often the symbol $a$ is followed by $b$ in $w$, as it is split now",
-        "C(a,b)": "the count of that pair in the whole corpus",
-        "m": "the pair that is merged",
-    },
-    why="Each occurrence of a pair in a word adds the word's frequency to its count. A merge removes some "
-    "pairs and makes others, so the counts must be brought up to date each time.",
     inputs={
         "words": WordCounts("f", "the words, with their frequencies", most_words=500),
         "merges": Size("", "the number of merges", maximum=300),
@@ -195,24 +157,21 @@ TOPIC = Topic(
             "", "the end marker; by default, none", optional=True, longest=20, most_words=1, may_be_empty=True
         ),
     },
-    rules=[
-        "Words start as single characters, and an end marker, if given, is a symbol of its own. A tie goes "
-        "to the pair seen first, reading the words in order from left to right."
-    ],
+    variables={
+        "count": Variable("the count of each pair", 0, symbol="C(#2,#3)", reuse=True),
+        "best": Variable("the most frequent pair", symbol="m"),
+        "left": Variable("the left symbol of each merge"),
+        "right": Variable("the right symbol of each merge"),
+    },
     answers={"merges": "the left and right symbols of each merge"},
-    settings=[
-        "Byte-pair encoding is run on a corpus with these words.",
-        "A tokeniser for a small language model is trained by byte-pair encoding on these words.",
-        "A translation system learns its subwords by byte-pair encoding from the words below.",
-    ],
-    notes=[
-        "To split a new word, apply the merges to it in the order in which they were learnt.",
-        "Pairs never cross from one word to the next. Libraries break ties in different ways.",
-    ],
-    related=["bigram-model", "perplexity"],
-    solve=solve,
+    formulas=[r"C(a,b)=\sum_{w\ni ab}f_w,\quad m=\operatorname{argmax}_{a,b}C(a,b)"],
+    slips=SLIPS,
+    suits=lambda run: not run.tied() and any(len(left + right) > 2 for left, right in run.learnt),
+    state_if={"marker": lambda run: run.end_marker, "ties": Run.tied},
+    layout=layout,
     draw=draw,
     library=LIBRARY,
     prepare=prepare,
     display=display,
+    related=["bigram-model", "perplexity"],
 )

@@ -24,7 +24,7 @@ def solve(work: Work, **given: Any) -> Answers:
         trellis.append(column)
 
     work.begin("Add the probabilities at the last time")
-    _hmm.show_trellis(work, hmm, r"\alpha", trellis)
+    _hmm.show_trellis(work, hmm.states, hmm.observations, r"\alpha", trellis)
     slips = {"took the largest of the last probabilities instead of their sum": maximum(trellis[-1])}
     probability = work.step("probability", "P(O)", total(trellis[-1]), slips=slips)
     if not probability.value:

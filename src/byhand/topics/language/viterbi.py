@@ -1,127 +1,108 @@
 """The Viterbi algorithm: the most probable states behind some observations."""
 
-from typing import Any
-
-from byhand.author import (
-    Answers,
-    Choice,
-    Expr,
-    InputError,
-    Library,
-    Math,
-    Topic,
-    Variable,
-    Work,
-    literal,
-    maximum,
-    position,
-    sub,
-    total,
-)
+from byhand.author import Board, Draw, Givens, Library, Math, Run, Variable, literal, probability, topic_from
 from byhand.topics.language import _hmm
 
 
-def extend(work: Work, hmm: _hmm.Model, t: int, before: list[Expr]) -> tuple[list[Expr], list[Choice]]:
-    """The trellis at time t, and the state that the best path to each cell comes from."""
-    work.begin(f"Time {t}: choose the best way into each state, then emit “{hmm.observations[t - 1]}”")
-    column, pointers = [], []
-    for j, (state, b) in enumerate(zip(hmm.states, hmm.b[t - 1], strict=True)):
-        ways: dict[Any, Expr] = {
-            source: v * row[j] for source, v, row in zip(hmm.states, before, hmm.a, strict=True)
-        }
-        place, small = f"[{t},{j + 1}]", hmm.is_small
-        best = work.choose(f"back{place}", _hmm.cell(r"\psi", t, state), maximum, ways, spotlight=small)
-        slips = {"added the ways in, as the forward algorithm does": total(ways.values()) * b}
-        symbol = _hmm.cell("v", t, state)
-        column.append(work.step(f"v{place}", symbol, ways[best.label] * b, slips=slips, spotlight=small))
-        pointers.append(best)
-    return column, pointers
+def viterbi(states, symbols, start, transition, emission, observations):
+    pi = dict(zip(states, start))
+    a = {s: dict(zip(states, row)) for s, row in zip(states, transition)}
+    b = {s: dict(zip(symbols, row)) for s, row in zip(states, emission)}
+    v, back, state = {}, {}, {}
+    for s in states:
+        v[1, s] = pi[s] * b[s][observations[0]]
+    for t, seen in enumerate(observations[1:], 2):
+        for s in states:
+            r = back[t, s] = max(states, key=lambda r: v[t - 1, r] * a[r][s])
+            v[t, s] = v[t - 1, r] * a[r][s] * b[s][seen]
+    last = len(observations)
+    state[last] = max(states, key=lambda s: v[last, s])
+    probability = v[last, state[last]]
+    for t in range(last, 1, -1):  # follow the back-pointers
+        state[t - 1] = back[t, state[t]]
+    path = [state[t] for t in sorted(state)]
+    return path, probability
 
 
-def solve(work: Work, **given: Any) -> Answers:
-    hmm = _hmm.model(work, given)
-    trellis, back, last = [_hmm.first_column(work, hmm, "v", "v")], {}, len(hmm.observations)
-    for t in range(2, last + 1):
-        column, back[t] = extend(work, hmm, t, trellis[-1])
-        trellis.append(column)
-    if not any(v.value for v in trellis[-1]):
-        raise InputError("No sequence of states can emit these observations: every path has probability 0.")
-
-    work.begin("Choose the best last state")
-    if not hmm.is_small:
-        work.say("The other cells are filled in the same way. The whole trellis stands in the last step.")
-    ends: dict[Any, Expr] = dict(zip(hmm.states, trellis[-1], strict=True))
-    path = [work.choose("last_state", sub("q", last), maximum, ends)]
-    places, followed = [position("state", path[0].label, hmm.states)], [path[0]]
-    slips = {"added the last probabilities instead of taking the largest": total(trellis[-1])}
-    probability = work.step("probability", "P^*", trellis[-1][places[0]], slips=slips)
-
-    work.begin("Follow the back-pointers")
-    if back:
-        header = ["Time", *(Math(rf"\psi_t({literal(str(state))})") for state in hmm.states)]
-        work.table("", header, [[t, *pointers] for t, pointers in back.items()])
-        work.say(r"Start from $q_T$, and read each earlier state from the table: $q_{t-1}=\psi_t(q_t)$.")
-    for t in range(last, 1, -1):
-        followed.append(back[t][places[0]])
-        path.insert(0, work.conclude(f"state[{t - 1}]", sub("q", t - 1), followed[-1].label))
-        places.insert(0, position("state", path[0].label, hmm.states))
-    _hmm.show_trellis(work, hmm, "v", trellis, places)
-    work.avoid(len(set(places)) == 1 < min(last, len(hmm.states)))  # one state throughout is easy to guess
-    if any(choice.step.tied for choice in followed):
-        work.avoid(True)
-        work.note("Another path is just as probable. The rule for ties decides between them.")
-    return {"path": path, "probability": probability}
+SLIPS = {
+    "transposed": {"a[r][s]": "a[s][r]"},
+    "no-start": "v[1, s] = b[s][observations[0]]",
+    "no-first-emission": "v[1, s] = pi[s]",
+    "summed-ways": "v[t, s] = sum(v[t - 1, r] * a[r][s] for r in states) * b[s][seen]",
+    "summed-ends": "probability = sum(v[last, s] for s in states)",
+    "greedy": "state[t - 1] = max(states, key=lambda s: v[t - 1, s])",
+}
 
 
-TOPIC = Topic(
-    id="viterbi",
+def is_tied(run: Run) -> bool:
+    """Whether another path is just as probable."""
+    return run.tied(run.state[run.last], [run.back[t, run.state[t]] for t in range(2, run.last + 1)])
+
+
+def suits(run: Run) -> bool:
+    return not run.tied() and len(set(run.path)) > 1  # one state throughout is easy to guess
+
+
+def layout(board: Board, run: Run) -> None:
+    states, times = run.states, range(1, run.last + 1)
+    trellis = [[run.v[t, s] for s in states] for t in times]
+    for t, seen in enumerate(run.observations, 1):
+        board.stage("first" if t == 1 else "next", trellis[t - 1], t=t, seen=seen)
+    if len(run.v) <= _hmm.SMALL_TRELLIS:
+        board.spotlight(run.v, run.back)
+    else:
+        board.say("likewise")
+    board.stage("last", run.probability)
+    board.stage("back")
+    if run.back:
+        header = ["Time", *(Math(rf"\psi_t({literal(str(s))})") for s in states)]
+        board.table("", header, [[t, *(run.back[t, s] for s in states)] for t in times[1:]])
+        board.say("read-back")
+    board.steps(run.path)
+    _hmm.show_trellis(board, states, run.observations, "v", trellis, [states.index(s) for s in run.path])
+    if is_tied(run):
+        board.note("tie")
+
+
+def draw(draw: Draw) -> Givens:
+    """A model in which the largest value at each time does not give the path."""
+    given = _hmm.draw(draw)
+    if not draw.fixed:
+        path, _ = viterbi(**given)
+        seen = given["observations"]
+        draw.require(
+            path != [viterbi(**given | {"observations": seen[:t]})[0][-1] for t in range(1, len(seen) + 1)]
+        )
+    return given
+
+
+TOPIC = topic_from(
+    viterbi,
     area="language",
-    title="The Viterbi algorithm",
-    task="find the most probable hidden states",
-    explanation="""
-        A **hidden Markov model** moves from state to state, and each state emits a symbol. We see the symbols
-        and want the states behind them, as when a tagger sees words and wants their parts of speech.
-
-        The **Viterbi algorithm** fills a table, the **trellis**, one time after another. Each cell holds the
-        probability of the best path that ends there, and a **back-pointer** to the state that this path came
-        from. Following the back-pointers from the best last cell gives the best path of all.
-    """,
-    formulas=[
-        r"v_1(j)=\pi_j\,b_j(o_1),\quad v_t(j)=\max_i\left(v_{t-1}(i)\,a_{i,j}\right)b_j(o_t)",
-        r"\psi_t(j)=\operatorname{argmax}_i\left(v_{t-1}(i)\,a_{i,j}\right)",
-        r"q_T=\operatorname{argmax}_j v_T(j),\quad P^*=v_T(q_T),\quad q_{t-1}=\psi_t(q_t)",
-    ],
-    symbols=_hmm.SYMBOLS
-    | {
-        "v_t(j)": "the probability of the best path that emits the first $t$ observations and ends in $j$",
-        r"\psi_t(j)": "the back-pointer: the state before $j$ on that path",
-        "q_t": "the state at time $t$ on the best path of all",
-        "P^*": "the joint probability of that path and the observations",
-    },
-    why="The next state depends only on the present one, so of the paths that meet in a state, only the "
-    "best can be part of the best path of all.",
+    shared=["_hmm.md"],
     inputs=_hmm.INPUTS,
-    rules=[*_hmm.RULES, "The path's state at time $t$ is $q_t$, and a tie goes to the state listed first."],
+    variables={
+        "v": probability("the trellis", symbol="v_{#1}(#2)", asked=True),
+        "back": Variable("the back-pointers", symbol=r"\psi_{#1}(#2)"),
+        "state": Variable("the states on the best path", symbol="q"),
+        "probability": probability(symbol="P^*", small=True),
+    },
     answers={
         "path": "the most probable path",
-        "probability": "the joint probability of path and observations",
+        "probability": "the joint probability of that path and the observations",
     },
-    variables={
-        "v": Variable("the trellis", 0, 1),
-        "back": Variable("the back-pointers"),
-        "last_state": Variable("the best last state"),
-        "state": Variable("the earlier states on the best path"),
-        "probability": Variable(minimum=0, maximum=1),
-    },
-    settings=_hmm.SETTINGS,
-    notes=[
-        "The best path need not pass through the largest value at each time, so follow the back-pointers.",
-        "Products of many probabilities are tiny, so programs add their logarithms instead.",
+    formulas=[
+        r"v_1(j)=\pi_j\,b_j(o_1)",
+        r"\psi_t(j)=\operatorname{argmax}_i\left(v_{t-1}(i)\,a_{i,j}\right)",
+        r"v_t(j)=\max_i\left(v_{t-1}(i)\,a_{i,j}\right)b_j(o_t)",
+        r"q_T=\operatorname{argmax}_j v_T(j),\quad P^*=v_T(q_T),\quad q_{t-1}=\psi_t(q_t)",
     ],
-    prerequisites=["hmm-forward"],
-    related=["edit-distance", "bigram-model"],
-    solve=solve,
-    draw=_hmm.draw,
+    slips=SLIPS,
+    refuse={"impossible": lambda run: not any(run.v[run.last, s] for s in run.states)},
+    suits=suits,
+    state_if={"ties": Run.tied},
+    layout=layout,
+    draw=draw,
     library=Library(
         "hmmlearn",
         "`decode` returns the natural logarithm of the best path's probability, and its states from 0.",
@@ -133,4 +114,6 @@ TOPIC = Topic(
     ),
     prepare=_hmm.prepare,
     display=_hmm.display,
+    prerequisites=["hmm-forward"],
+    related=["edit-distance", "bigram-model"],
 )

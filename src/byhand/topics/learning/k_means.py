@@ -3,107 +3,104 @@
 from itertools import count
 
 from byhand.author import (
-    Answers,
-    Choice,
+    Board,
     Draw,
     Exhibit,
-    Expr,
     Givens,
     InputError,
     Library,
     Math,
     Matrix,
     Plot,
+    Run,
     Series,
     Size,
-    Topic,
     Variable,
-    Work,
-    mean,
-    minimum,
     sub,
-    total,
+    topic_from,
 )
 from byhand.topics.learning import _points
-from byhand.topics.learning._points import Point
 
 WRITTEN_OUT = 2  # iterations; later ones are left to their tables
 FEW_POINTS = 4  # the first assignment of so few is written out in full
+AXES = ("x", "y", "z", "w")
 
 
-def assign(work: Work, round_: int, points: list[Point], centres: list[Point]) -> list[Choice]:
-    work.begin(f"Iteration {round_}: assign each point to its nearest centre")
-    rows, clusters = [], []
-    taken = [_points.values(centre) for centre in centres]  # a distance of 0 makes a poor example
-    example = next((i for i, point in enumerate(points, 1) if _points.values(point) not in taken), 1)
-    for i, point in enumerate(points, 1):
-        shown = (i == example and round_ <= WRITTEN_OUT) or (round_ == 1 and len(points) <= FEW_POINTS)
-        distances: dict[int | str, Expr] = {
-            j: work.step(
-                f"distance[{round_},{i},{j}]",
-                sub("D", i, j),
-                _points.squared_distance(point, c),
-                spotlight=shown,
-            )
-            for j, c in enumerate(centres, 1)
-        }
-        clusters.append(
-            work.choose(f"cluster[{round_},{i}]", sub("a", i), minimum, distances, spotlight=shown)
-        )
-        rows.append([i, tuple(point), *distances.values(), clusters[-1]])
-    header = ["Point", "Position", *(Math(sub("D_i", j)) for j in distances), "Cluster"]
-    work.table("", header, rows, [(row, int(cluster.label) + 1) for row, cluster in enumerate(clusters)])
-    if tied := [i for i, cluster in enumerate(clusters, 1) if cluster.step.tied]:
-        work.avoid(True)
-        work.say("Points with a tie, which goes to the lowest-numbered centre: {tied}.", tied=tied)
-    return clusters
+def squared_distance(p, c):
+    return sum((a - b) ** 2 for a, b in zip(p, c))
 
 
-def move(work: Work, round_: int, j: int, centre: Point, members: list[Point], everyone: int) -> Point:
-    if not members:
-        work.say("No point chose centre {j}, so it stays where it is.", j=j)
-    shown, moved = round_ <= WRITTEN_OUT and j <= 3 and len(centre) <= 3, []
-    for axis, old, *values in zip(_points.axes(centre), centre, *members, strict=True):
-        slips = {
-            "counted the old centre in the mean": mean([*values, old]),
-            "divided by the number of all the points": total(values) / everyone,
-            "added the coordinates but did not divide": total(values),
-        }
-        key, symbol = f"centre[{round_},{j},{axis}]", _points.coordinate(sub("c", j), axis)
-        moved.append(work.step(key, symbol, mean(values) if values else old, slips=slips, spotlight=shown))
-    return moved
+def mean(group):
+    return [sum(values) / len(group) for values in zip(*group)]
 
 
-def solve(work: Work, points: list[Point], centres: list[Point], iterations: int | None) -> Answers:
-    points, centres = _points.each_named(points, "p"), _points.each_named(centres, "c")
-    labels: list[int | str] = []
-    for round_ in count(1):
-        clusters = assign(work, round_, points, centres)
-        before, labels = labels, [cluster.label for cluster in clusters]
-        if labels == before:
-            work.say("No point has changed cluster, so the centres stay where they are and k-means stops.")
-            work.avoid(round_ == 2)  # this paper would be shorter than the others
+def k_means(points, centres, iterations):
+    clusters, previous = range(1, len(centres) + 1), None
+    for iteration in count(1):
+        distance = [[squared_distance(p, c) for c in centres] for p in points]
+        assignments = [min(clusters, key=lambda j: row[j - 1]) for row in distance]
+        if assignments == previous:
             break
-        work.begin(f"Iteration {round_}: move each centre to the mean of its points")
-        centres = [
-            move(work, round_, j, c, [p for p, a in zip(points, labels, strict=True) if a == j], len(points))
-            for j, c in enumerate(centres, 1)
+        groups = [[p for p, a in zip(points, assignments) if a == j] for j in clusters]
+        centres = [mean(group) if group else c for group, c in zip(groups, centres)]
+        if iteration == iterations:
+            break
+        previous = assignments
+    return centres, assignments
+
+
+SLIPS = {
+    "old-centre": {"mean(group)": "mean([*group, c])"},
+    "all-points": {"mean(group)": "[sum(values) / len(points) for values in zip(*group)]"},
+    "no-division": {"mean(group)": "[sum(values) for values in zip(*group)]"},
+}
+
+
+def is_settled(run: Run) -> bool:
+    return bool(run.assignments == run.previous)
+
+
+def suits(run: Run) -> bool:
+    """A paper that settles at once would be shorter than the others."""
+    settles_at_once = is_settled(run) and run.iteration == 2
+    return not run.tied() and not settles_at_once and all(len(group) > 1 for group in run.groups)
+
+
+def layout(board: Board, run: Run) -> None:
+    header = ["Point", "Position", *(Math(sub("D_i", j)) for j in run.clusters), "Cluster"]
+    for n, now in enumerate(run.passes, 1):
+        board.stage("assign", n=n)
+        if n == 1 and len(run.points) <= FEW_POINTS:
+            board.spotlight(now.distance)
+        elif n <= WRITTEN_OUT:  # a distance of 0 makes a poor example
+            board.spotlight(next(filter(all, now.distance), now.distance[0]))
+        rows = [
+            [i, tuple(p), *row, a]
+            for i, (p, row, a) in enumerate(zip(run.points, now.distance, now.assignments), 1)
         ]
-        work.table("", ["Centre", "New position"], [[j, tuple(c)] for j, c in enumerate(centres, 1)])
-        if round_ == iterations:
-            work.say("That was the last iteration asked for.")
+        board.table("", header, rows, [(i, a + 1) for i, a in enumerate(now.assignments)])
+        if tied := [i for i, a in enumerate(now.assignments, 1) if run.tied(a)]:
+            board.say("tied", tied=tied)
+        if n == run.iteration and is_settled(run):
+            board.say("settled")
             break
-    work.avoid(any(labels.count(j) < 2 for j in range(1, len(centres) + 1)))
-    if len(points[0]) == 2:
-        work.figure(lambda: scatter(points, centres, clusters))
-    return {"centres": centres, "assignments": clusters}
+        board.stage("move", n=n)
+        for j in (j for j, group in enumerate(now.groups, 1) if not group):
+            board.say("empty", j=j)
+        if n <= WRITTEN_OUT and len(run.points[0]) <= 3:
+            board.spotlight(now.centres[:3])
+        board.table("", ["Centre", "New position"], [[j, tuple(c)] for j, c in enumerate(now.centres, 1)])
+    else:
+        board.say("limit")
+    if len(run.points[0]) == 2:
+        board.figure(lambda: scatter(run))
 
 
-def scatter(points: list[Point], centres: list[Point], clusters: list[Choice]) -> Plot:
-    alt = f"{len(points)} numbered points, marked by cluster, with a cross at each final centre."
-    groups = [f"Cluster {cluster.label}" for cluster in clusters]
-    crosses = Series("Centres", _points.plotted(centres), "crosses")
-    return _points.scatter("The final clusters and centres.", alt, points, groups, crosses)
+def scatter(run: Run) -> Plot:
+    alt = f"{len(run.points)} numbered points, marked by cluster, with a cross at each final centre."
+    groups = [f"Cluster {cluster}" for cluster in run.assignments]
+    crosses = Series("Centres", _points.plotted(run.centres), "crosses")
+    return _points.scatter("The final clusters and centres.", alt, run.points, groups, crosses)
 
 
 def prepare(given: Givens) -> Givens:
@@ -148,64 +145,43 @@ LIBRARY = Library(
     """,
 )
 
-TOPIC = Topic(
-    id="k-means",
+TOPIC = topic_from(
+    k_means,
     area="learning",
-    title="k-means clustering",
-    task="cluster some points",
-    explanation="""
-        **k-means** sorts points into $k$ clusters, each represented by its **centre**. Every iteration has
-        two halves: assign each point to the nearest centre, then move each centre to the mean of its points.
-
-        Neither half can increase the total squared distance from the points to their centres, so the
-        algorithm always settles. Where it settles depends on the centres that it starts from.
-    """,
-    formulas=[
-        r"D_{i,j}=\sum_m (p_{i,m}-c_{j,m})^2,\quad a_i=\operatorname{argmin}_j D_{i,j}",
-        r"c_{j,m}=\frac{1}{n_j}\sum_{i:\,a_i=j}p_{i,m}",
-    ],
-    symbols={
-        "p_{i,m},c_{j,m}": "coordinate $m$ (such as $x$ or $y$) of point $i$, and of centre $j$",
-        "D_{i,j}": "the squared distance from point $i$ to centre $j$",
-        "a_i": "the cluster that point $i$ is assigned to",
-        "n_j": "the number of points in cluster $j$",
-    },
-    why="The nearest centre also has the least squared distance, so no square roots are needed.",
     inputs={
-        "points": Matrix("p", "the points; one a row", most_rows=500, longest=20),
-        "centres": Matrix("c", "the starting centres; one a row", most_rows=30, longest=20),
+        "points": Matrix("p", "the points; one a row", most_rows=500, longest=20, axes=(None, AXES)),
+        "centres": Matrix(
+            "c", "the starting centres; one a row", most_rows=30, longest=20, axes=(None, AXES)
+        ),
         "iterations": Size(
-            "", "the limit on iterations; by default, until stable", optional=True, maximum=1000
+            "", "the number of iterations; at most, and by default until stable", optional=True, maximum=1000
         ),
     },
-    rules=[
-        "An iteration assigns the points, then moves the centres. Stop when no point changes cluster, or "
-        "at any limit given.",
-        "Distance is Euclidean, a tie goes to the lowest-numbered centre, and an empty cluster stays put.",
-    ],
-    answers={"centres": "the final centres", "assignments": "the last assignment of points to clusters"},
     variables={
-        "distance": Variable("the squared distances from the points to the centres", minimum=0),
-        "cluster": Variable("the cluster of each point"),
-        "centre": Variable("the centres after they have moved"),
+        "distance": Variable("the squared distances from the points to the centres", 0, symbol="D_{#2,#3}"),
+        "assignments": Variable("the cluster of each point", symbol="a_{#2}"),
+        "new_centres": Variable(
+            "the centres after they have moved", symbol="c_{#2,#3}", axes=(None, None, AXES)
+        ),
     },
-    ask=["centres"],
-    settings=[
-        "Cluster these points by k-means, from the starting centres given.",
-        "A shop describes each customer by visits and purchases a month, and groups them by k-means.",
-        "A courier will place depots at the k-means centres of these delivery addresses.",
-        "Documents have been embedded as points in a plane, and are to be grouped by k-means.",
+    answers={"centres": "the final centres", "assignments": "the last assignment of points to clusters"},
+    ask=["assignments", "centres"],
+    formulas=[
+        r"D_{i,j}=\sum_m (p_{i,m}-c_{j,m})^2,\quad a_i=\operatorname{argmin}_j D_{i,j}",
+        r"c_{j,m}=\operatorname{mean}_{i:\,a_i=j}p_{i,m}",
     ],
-    notes=[
-        "A different start can give different clusters, so in practice k-means is run from several starts.",
-        "Libraries differ in the details. scikit-learn moves a centre that has no points and, when it "
-        "stops at the limit, assigns the points once more to the final centres.",
-    ],
-    prerequisites=["knn"],
-    related=["cosine-similarity"],
-    solve=solve,
+    slips=SLIPS,
+    suits=suits,
+    state_if={
+        "settling": is_settled,
+        "ties": Run.tied,
+        "empty": lambda run: not all(all(now.groups) for now in run.passes),
+    },
+    layout=layout,
     draw=draw,
     library=LIBRARY,
     prepare=prepare,
     display=display,
+    prerequisites=["knn"],
+    related=["cosine-similarity"],
 )

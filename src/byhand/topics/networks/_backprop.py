@@ -2,11 +2,21 @@
 
 from itertools import pairwise
 
-from byhand.author import Draw, Edge, Givens, Graph, Library, Node, as_float
+from byhand.author import Draw, Edge, Givens, Graph, Library, Node, as_float, require_same_length
 from byhand.topics.networks import _units
 from byhand.topics.networks._units import SATURATED, nonzero
 
 MOST_DRAWN_EDGES = 24
+
+
+def prepare(given: Givens) -> Givens:
+    require_same_length(targets=given["targets"], b2=given["b2"])
+    inputs, hidden, outputs = len(given["x"]), len(given["b1"]), len(given["b2"])
+    why = "a row for each bias in b1, and a column for each value in x"
+    _units.require_shape("w1", given["w1"], hidden, inputs, why)
+    why = "a row for each target, and a column for each hidden unit"
+    _units.require_shape("w2", given["w2"], outputs, hidden, why)
+    return given
 
 
 def display(given: Givens) -> list[Graph]:
@@ -26,33 +36,15 @@ def draw(draw: Draw) -> Givens:
     inputs = draw.length("x", otherwise=_units.width(draw, "w1", otherwise=2))
     hidden = draw.length("w1", "b1", otherwise=_units.width(draw, "w2", otherwise=draw.level(1, 2, 2)))
     outputs = draw.length("targets", "w2", "b2", otherwise=draw.level(1, 1, 2))
-    drawn: Givens = {
-        "x": nonzero(draw, inputs, *draw.level((2, 0), (1.5, 1), (1.5, 1))),
+    return {
+        "x": nonzero(draw, inputs, *draw.level((3, 0), (2.5, 1), (2.5, 1))),
         "targets": draw.vector(outputs, 0, 1),
-        "w1": [nonzero(draw, inputs, draw.level(0.5, 0.9, 0.9), 1) for _ in range(hidden)],
+        "w1": [nonzero(draw, inputs, draw.level(0.5, 0.7, 0.7), 1) for _ in range(hidden)],
         "b1": nonzero(draw, hidden, 0.5, 1),
-        "w2": [nonzero(draw, hidden, 0.9, 1) for _ in range(outputs)],
+        "w2": [nonzero(draw, hidden, 1.5, 1) for _ in range(outputs)],
         "b2": nonzero(draw, outputs, 0.5, 1),
-        "learning_rate": draw.choice(draw.level((0.5, 1), (0.2, 0.5, 1), (0.2, 0.4, 0.5, 0.8))),
+        "learning_rate": draw.choice(draw.level((0.5, 1), (0.5, 0.8, 1), (0.4, 0.5, 0.6, 0.8))),
     }
-    if not draw.fixed.keys() & {"x", "w1", "b1", "w2", "b2"}:
-        draw.require(learns(drawn, draw.fixed["activation"]))
-    return drawn
-
-
-def learns(given: Givens, activation: str) -> bool:
-    """Whether the first unit of each layer, whose weights are asked for, has a slope."""
-
-    def sums(weights: list[list[float]], biases: list[float], inputs: list[float]) -> list[float]:
-        return [
-            sum(w * a for w, a in zip(row, inputs, strict=True)) + b
-            for row, b in zip(weights, biases, strict=True)
-        ]
-
-    z1 = sums(given["w1"], given["b1"], given["x"])
-    if activation != "relu":
-        return 0 < abs(z1[0]) < 2
-    return z1[0] > 0 and sums(given["w2"], given["b2"], [max(0, z) for z in z1])[0] > 0
 
 
 _IN_NUMPY = {

@@ -1,203 +1,89 @@
 """One step of gradient descent in a network with one hidden layer."""
 
-from collections.abc import Callable
+from math import exp, tanh
 
-from byhand.author import (
-    Answers,
-    Convention,
-    Expr,
-    Matrix,
-    Number,
-    Only,
-    Topic,
-    Vector,
-    Work,
-    compare,
-    dot,
-    exp,
-    maximum,
-    numbered,
-    require_same_length,
-    sub,
-    tanh,
-    total,
-)
-from byhand.topics.networks import _backprop, _units
-from byhand.topics.networks._units import SATURATED, Row, below_one, descend, sigmoid
+from byhand.author import Board, Matrix, Number, Only, Run, Variable, Vector, numbered, options, topic_from
+from byhand.topics.networks import _backprop
+from byhand.topics.networks._saturation import SATURATION, is_saturated
 
-ACTIVATIONS: dict[str, Callable[[Expr], Expr]] = {
-    "sigmoid": sigmoid,
-    "tanh": tanh,
-    "relu": lambda z: maximum([0, z]),
+
+def dot(u, v):
+    return sum(a * b for a, b in zip(u, v))
+
+
+def backprop(x, targets, w1, b1, w2, b2, learning_rate, activation):
+    def f(z):
+        return (
+            1 / (1 + exp(-z)) if activation == "sigmoid" else tanh(z) if activation == "tanh" else max(0, z)
+        )
+
+    def slope(a):  # of f, where its value is a
+        return a * (1 - a) if activation == "sigmoid" else 1 - a**2 if activation == "tanh" else int(a > 0)
+
+    # Forward.
+    z1 = [dot(row, x) + b for row, b in zip(w1, b1)]
+    hidden = [f(z) for z in z1]
+    z2 = [dot(row, hidden) + b for row, b in zip(w2, b2)]
+    outputs = [f(z) for z in z2]
+    error = [y - t for y, t in zip(outputs, targets)]
+    loss = sum(e**2 for e in error) / 2
+
+    # Backward, by the chain rule.
+    slope2 = [slope(y) for y in outputs]
+    delta2 = [e * s for e, s in zip(error, slope2)]
+    gradient2 = [[d * h for h in hidden] for d in delta2]
+    slope1 = [slope(h) for h in hidden]
+    delta1 = [dot(column, delta2) * s for column, s in zip(zip(*w2), slope1)]
+    gradient1 = [[d * a for a in x] for d in delta1]
+
+    # A step against the gradient.
+    w2 = [[w - learning_rate * g for w, g in zip(*rows)] for rows in zip(w2, gradient2)]
+    b2 = [b - learning_rate * d for b, d in zip(b2, delta2)]
+    w1 = [[w - learning_rate * g for w, g in zip(*rows)] for rows in zip(w1, gradient1)]
+    b1 = [b - learning_rate * d for b, d in zip(b1, delta1)]
+    return outputs, loss, w1, b1, w2, b2
+
+
+SLIPS = {
+    "no-biases": {"dot(row, x) + b": "dot(row, x)", "dot(row, hidden) + b": "dot(row, hidden)"},
+    "no-half": "loss = sum(e**2 for e in error)",
+    "no-slope": {"a * (1 - a)": "1", "1 - a**2": "1"},
+    "uphill": {
+        "w - learning_rate * g": "w + learning_rate * g",
+        "b - learning_rate * d": "b + learning_rate * d",
+    },
 }
 
 
-def forward(
-    work: Work, layer: int, inputs: Row, weights: list[Row], biases: Row, activation: str
-) -> tuple[Row, Row]:
-    """A layer's weighted sums, and its activations."""
-    name, symbol = ("hidden", "h") if layer == 1 else ("outputs", "y")
-    sums, activations = [], []
-    for j, (row, bias) in enumerate(zip(weights, biases, strict=True), 1):
-        weighted = dot(row, inputs)
-        slips = {_units.BIAS_SLIP: weighted}
-        sums.append(work.step(f"z{layer}[{j}]", sub(f"z^{{({layer})}}", j), weighted + bias, slips=slips))
-        activations.append(work.step(f"{name}[{j}]", sub(symbol, j), ACTIVATIONS[activation](sums[-1])))
-    if len(sums) > 4:
-        work.table("", ["Unit", "Weighted sum", "Activation"], numbered(sums, activations))
-    return sums, activations
+def layout(board: Board, run: Run) -> None:
+    for stage, sums, activations in (("hidden", run.z1, run.hidden), ("output", run.z2, run.outputs)):
+        board.stage(stage, activations)
+        if len(sums) > 4:
+            board.table("", ["Unit", "Weighted sum", "Activation"], numbered(sums, activations))
+    board.stage("loss")
+    if is_saturated(run):
+        board.say("exponentials")
+        board.note("saturated")
+    board.steps(run.loss)
+    for layer, gradient in ((2, run.gradient2), (1, run.gradient1)):
+        board.stage(f"back-{layer}")
+        board.say(f"chain-{layer}")
+        board.steps(gradient)
+        if len(gradient) * len(gradient[0]) > 4:
+            board.matrix(rf"\frac{{\partial L}}{{\partial W^{{({layer})}}}}", gradient)
+    for layer, weights, biases in ((2, run.w2, run.b2), (1, run.w1, run.b1)):
+        board.stage(f"update-{layer}", biases)
+        if len(weights) * len(weights[0]) > 4:
+            board.matrix(rf"\text{{new }}W^{{({layer})}}", weights)
+        if len(biases) > 4:
+            board.matrix(rf"\text{{new }}b^{{({layer})}}", [biases])
+    if run.activation == "relu" and not all([*run.slope1, *run.slope2]):
+        board.note("dead")
 
 
-def is_saturated(z: Expr, activation: str) -> bool:
-    """Whether the activation is so near 1 or -1 that the difference would lose its digits."""
-    if activation == "tanh":
-        return bool(abs(z.value) > SATURATED / 2)
-    return activation == "sigmoid" and z.value > SATURATED
-
-
-def error(z: Expr, y: Expr, target: Expr, activation: str) -> Expr:
-    """y - t. Where a saturated output all but equals its target, it comes from z, to keep its digits."""
-    if not (is_saturated(z, activation) and target.value == compare(z, 0)):
-        return y - target
-    return -below_one(z) if activation == "sigmoid" else -2 * target * below_one(2 * abs(z))
-
-
-def delta(work: Work, layer: int, j: int, blame: Expr, z: Expr, a: Expr, activation: str) -> Expr:
-    """The derivative of the loss by a unit's weighted sum. `blame` is the derivative by its activation."""
-    if activation == "relu":
-        through = blame * work.count(
-            f"slope{layer}[{j}]", f"f'({z.leaves[0].symbol})", int(compare(z, 0) > 0)
-        )
-    elif activation == "sigmoid":
-        through = blame * a * (below_one(z) if is_saturated(z, activation) else 1 - a)
-    elif is_saturated(z, activation):
-        through = blame * 4 * exp(-2 * abs(z)) / (1 + exp(-2 * abs(z))) ** 2
-    else:
-        through = blame * (1 - a**2)
-    slips = {} if activation == "relu" else {"left out the slope of the activation": blame}
-    return work.step(f"delta{layer}[{j}]", sub(rf"\delta^{{({layer})}}", j), through, slips=slips)
-
-
-def update(
-    work: Work, layer: int, inputs: Row, weights: list[Row], biases: Row, deltas: Row, rate: Expr
-) -> Answers:
-    new_weights = [
-        [
-            descend(work, f"new_w{layer}[{j},{i}]", w, rate * d * a)
-            for i, (w, a) in enumerate(zip(row, inputs, strict=True), 1)
-        ]
-        for j, (row, d) in enumerate(zip(weights, deltas, strict=True), 1)
-    ]
-    new_biases = [
-        descend(work, f"new_b{layer}[{j}]", b, rate * d)
-        for j, (b, d) in enumerate(zip(biases, deltas, strict=True), 1)
-    ]
-    if len(weights) * len(inputs) > 2:
-        work.matrix(rf"\text{{new }}W^{{({layer})}}", new_weights)
-    if len(biases) > 4:
-        work.matrix(rf"\text{{new }}b^{{({layer})}}", [new_biases])
-    return {f"w{layer}": new_weights, f"b{layer}": new_biases}
-
-
-def solve(
-    work: Work,
-    x: Row,
-    targets: Row,
-    w1: list[Row],
-    b1: Row,
-    w2: list[Row],
-    b2: Row,
-    learning_rate: Expr,
-    activation: str,
-) -> Answers:
-    require_same_length(targets=targets, b2=b2)
-    _units.require_shape(
-        "w1", w1, len(b1), len(x), "a row for each bias in b1, and a column for each value in x"
-    )
-    _units.require_shape(
-        "w2", w2, len(b2), len(b1), "a row for each target, and a column for each hidden unit"
-    )
-
-    work.begin("Forward pass: the hidden layer")
-    z1, hidden = forward(work, 1, x, w1, b1, activation)
-    work.begin("Forward pass: the output layer")
-    z2, outputs = forward(work, 2, hidden, w2, b2, activation)
-
-    work.begin("The loss")
-    saturated = any(is_saturated(z, activation) for z in (*z1, *z2))
-    if saturated:
-        work.say(
-            "Some activations are too near their limit to be subtracted from it on a calculator. Those "
-            "differences and slopes are worked from exponentials of $z$, which give the same values."
-        )
-    errors = [
-        work.step(f"error[{k}]", sub("E", k), error(*unit, activation))
-        for k, unit in enumerate(zip(z2, outputs, targets, strict=True), 1)
-    ]
-    squares = total(e**2 for e in errors)
-    loss = work.step("loss", "L", squares / 2, slips={"left the half out of the loss": squares})
-
-    work.begin("Backward pass: the output layer")
-    delta2 = [
-        delta(work, 2, k, *unit, activation)
-        for k, unit in enumerate(zip(errors, z2, outputs, strict=True), 1)
-    ]
-    work.begin("Backward pass: the hidden layer, through the old weights")
-    blames = [dot(column, delta2) for column in zip(*w2, strict=True)]
-    delta1 = [
-        delta(work, 1, j, *unit, activation) for j, unit in enumerate(zip(blames, z1, hidden, strict=True), 1)
-    ]
-
-    work.begin("Update the output layer")
-    second = update(work, 2, hidden, w2, b2, delta2, learning_rate)
-    work.begin("Update the hidden layer")
-    first = update(work, 1, x, w1, b1, delta1, learning_rate)
-
-    if activation == "relu" and any(z.value <= 0 for z in (*z1, *z2)):
-        work.note(
-            "A ReLU unit whose weighted sum is not above 0 has slope 0, so the weights into it stay put."
-        )
-    elif saturated:
-        work.note(
-            "A unit with so large a weighted sum is saturated: its slope is near 0, so it learns slowly."
-        )
-    return {"outputs": outputs, "loss": loss} | first | second
-
-
-TOPIC = Topic(
-    id="backprop",
+TOPIC = topic_from(
+    backprop,
     area="networks",
-    title="Backpropagation",
-    task="train a small network for one step",
-    explanation=r"""
-        **Backpropagation** finds how the loss depends on every weight of a network, by the chain rule. The
-        **forward pass** works out each unit's weighted sum and activation. The **backward pass** then gives
-        each unit a $\delta$, the derivative of the loss by its weighted sum, starting from the outputs.
-
-        The gradient of a weight is the $\delta$ of the unit that it feeds, times the value that it carries.
-        **Gradient descent** moves every weight a small step against its gradient.
-    """,
-    formulas=[
-        r"z^{(1)}=W^{(1)}x+b^{(1)},\quad h=f(z^{(1)}),\quad z^{(2)}=W^{(2)}h+b^{(2)},\quad y=f(z^{(2)})",
-        Only("activation", "sigmoid", r"f(z)=\frac{1}{1+e^{-z}},\quad f'(z)=f(z)(1-f(z))"),
-        Only("activation", "tanh", r"f(z)=\tanh(z),\quad f'(z)=1-f(z)^2"),
-        Only("activation", "relu", r"f(z)=\max(0,z),\quad f'(z)=1\text{ if }z>0\text{, else }0"),
-        r"E_k=y_k-t_k,\quad L=\frac{1}{2}\sum_k E_k^2",
-        r"\delta^{(2)}_k=E_k\,f'(z^{(2)}_k),\quad"
-        r"\delta^{(1)}_j=f'(z^{(1)}_j)\sum_k W^{(2)}_{k,j}\,\delta^{(2)}_k",
-        r"\text{new }W_{j,i}=W_{j,i}-\eta\,\delta_j\,a_i,\quad\text{new }b_j=b_j-\eta\,\delta_j",
-    ],
-    symbols={
-        "x,h,y,t": "the inputs, the hidden activations, the outputs and the targets",
-        "W^{(1)},b^{(1)}": "the hidden layer's weights and biases; those marked (2) are the output layer's",
-        "z,f": "a unit's weighted sum, and the activation function",
-        "E_k,L": "the error of output $k$, and the loss",
-        r"\delta": "the derivative of the loss by a unit's weighted sum",
-        "a_i": "what a weight multiplies: $x_i$ in the hidden layer, and $h_i$ in the output layer",
-        r"\eta": "the learning rate",
-    },
-    why="A weight affects the loss only through the sum that it feeds, so its gradient is that unit's "
-    r"$\delta$ times the value $a_i$ that it multiplies.",
     inputs={
         "x": Vector("x", "the inputs", longest=50),
         "targets": Vector("t", "the targets", longest=50),
@@ -207,16 +93,29 @@ TOPIC = Topic(
         "b2": Vector("b^{(2)}", "the output biases", longest=50),
         "learning_rate": Number(r"\eta", "the learning rate", positive=True),
     },
-    conventions={
-        "activation": Convention(
-            {
-                "sigmoid": "Both layers use the sigmoid.",
-                "tanh": "Both layers use tanh.",
-                "relu": "Both layers use ReLU, whose slope at 0 counts as 0.",
-            }
-        )
+    conventions={"activation": options("sigmoid", "tanh", "relu")},
+    variables={
+        "z1": Variable("the weighted sums of the hidden units", symbol="z^{(1)}"),
+        "hidden": Variable("the hidden activations", -1, symbol="h"),
+        "z2": Variable("the weighted sums of the output units", symbol="z^{(2)}"),
+        "outputs": Variable(minimum=-1, symbol="y"),
+        "error": Variable("the errors", symbol="E"),
+        "loss": Variable(minimum=0, symbol="L", small=True),
+        "slope2": Variable("the slopes of the output units", 0, 1, symbol="f'(z^{(2)}_{#1})"),
+        "delta2": Variable("the deltas of the output units", symbol=r"\delta^{(2)}"),
+        "gradient2": Variable(
+            "the gradients of the output weights", symbol=r"\frac{\partial L}{\partial W^{(2)}_{#1,#2}}"
+        ),
+        "slope1": Variable("the slopes of the hidden units", 0, 1, symbol="f'(z^{(1)}_{#1})"),
+        "delta1": Variable("the deltas of the hidden units", symbol=r"\delta^{(1)}"),
+        "gradient1": Variable(
+            "the gradients of the hidden weights", symbol=r"\frac{\partial L}{\partial W^{(1)}_{#1,#2}}"
+        ),
+        "new_w2": Variable("the new output weights", symbol=r"\text{new }W^{(2)}"),
+        "new_b2": Variable("the new output biases", symbol=r"\text{new }b^{(2)}"),
+        "new_w1": Variable("the new hidden weights", symbol=r"\text{new }W^{(1)}"),
+        "new_b1": Variable("the new hidden biases", symbol=r"\text{new }b^{(1)}"),
     },
-    rules=["The loss is half the sum of squared errors. Find it and the outputs $y$ before the update."],
     answers={
         "outputs": "the outputs",
         "loss": "the loss",
@@ -225,22 +124,31 @@ TOPIC = Topic(
         "w2": "the new output weights",
         "b2": "the new output biases",
     },
-    ask=["outputs[1]", "loss", "w2[1,1]", "w1[1,1]"],
-    settings=[
-        "A network with one hidden layer takes one step of gradient descent on the example below.",
-        "A small network learns to spot faulty machines from sensor readings. It takes one step of gradient "
-        "descent on this example.",
-        "A small network learns to forecast rain from standardised measurements. It takes one step of "
-        "gradient descent on this example.",
+    ask=["outputs[1]", "loss", "gradient2[1,1]", "gradient1[1,1]", "w2[1,1]", "w1[1,1]"],
+    formulas=[
+        r"z^{(1)}_j=\sum_i W^{(1)}_{j,i}\,x_i+b^{(1)}_j,\quad z^{(2)}_k=\sum_j W^{(2)}_{k,j}\,h_j+b^{(2)}_k",
+        Only("activation", "sigmoid", r"h_j=\frac{1}{1+e^{-z^{(1)}_j}},\quad y_k=\frac{1}{1+e^{-z^{(2)}_k}}"),
+        Only("activation", "sigmoid", r"f'(z^{(1)}_j)=h_j(1-h_j),\quad f'(z^{(2)}_k)=y_k(1-y_k)"),
+        Only("activation", "tanh", r"h_j=\tanh(z^{(1)}_j),\quad y_k=\tanh(z^{(2)}_k)"),
+        Only("activation", "tanh", r"f'(z^{(1)}_j)=1-h_j^2,\quad f'(z^{(2)}_k)=1-y_k^2"),
+        Only("activation", "relu", r"h_j=\max(0,z^{(1)}_j),\quad y_k=\max(0,z^{(2)}_k)"),
+        Only("activation", "relu", r"f'(z)=1\text{ if }z>0\text{, else }0"),
+        r"E_k=y_k-t_k,\quad L=\frac{1}{2}\sum_k E_k^2",
+        r"\delta^{(2)}_k=E_k\,f'(z^{(2)}_k),\quad\frac{\partial L}{\partial W^{(2)}_{k,j}}=\delta^{(2)}_k\,h_j",
+        r"\delta^{(1)}_j=f'(z^{(1)}_j)\sum_k W^{(2)}_{k,j}\,\delta^{(2)}_k,\quad"
+        r"\frac{\partial L}{\partial W^{(1)}_{j,i}}=\delta^{(1)}_j\,x_i",
+        r"\text{new }W^{(n)}_{j,i}=W^{(n)}_{j,i}-\eta\,\frac{\partial L}{\partial W^{(n)}_{j,i}},\quad"
+        r"\text{new }b^{(n)}_j=b^{(n)}_j-\eta\,\delta^{(n)}_j",
     ],
-    notes=[
-        r"Find every $\delta$ before you change any weight: the backward pass uses the old weights.",
-        "A bias is a weight whose input is always 1, so its gradient is just its unit's delta.",
-    ],
-    prerequisites=["logistic-regression"],
-    related=["adam-step", "softmax", "lstm-cell"],
-    solve=solve,
+    slips=SLIPS,
+    special=SATURATION,
+    suits=lambda run: min(abs(run.gradient1[0][0]), abs(run.gradient2[0][0])) * run.learning_rate >= 0.02,
+    state_if={"kink": lambda run: run.activation == "relu" and not all([*run.z1, *run.z2])},
+    layout=layout,
     draw=_backprop.draw,
     library=_backprop.library,
+    prepare=_backprop.prepare,
     display=_backprop.display,
+    prerequisites=["logistic-regression"],
+    related=["adam-step", "softmax", "lstm-cell"],
 )

@@ -1,0 +1,170 @@
+"""A solution as a program: the inputs under their own names, the algorithm, and the RESULT line."""
+
+import ast
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from byhand.algorithm.rewriting import answers_in, code
+from byhand.algorithm.solver import Finished
+from byhand.algorithm.source import names_in, text_of
+from byhand.maths.numbers import as_float
+from byhand.trace.answers import AnyOrder, flattened
+from byhand.trace.library import matches
+from byhand.trace.listing import execute, is_small, python_literal, result_line, rounding, transcript
+from byhand.trace.solution import Solution
+from byhand.trace.steps import label_of
+
+
+class Listing(NamedTuple):
+    """`answers` is Python for a dict of the answers, before they are rounded."""
+
+    imports: str
+    inputs: str
+    algorithm: str
+    answers: str
+
+    @property
+    def code(self) -> str:
+        """The whole program."""
+        gap = "\n\n" if "\n " in self.algorithm else "\n"
+        return f"{self.imports}\n\n{self.inputs}{gap}{self.algorithm}".strip("\n")
+
+    def gives(self, solution: Solution) -> bool:
+        """Whether a run of it, in floats, reaches this solution's answers."""
+        variables, _ = execute(f"{self.code}\n_answers = {self.answers}")
+        return "_answers" in variables and matches(solution.trace.answers, variables["_answers"])
+
+
+class _Guarded(ast.NodeTransformer):
+    """Writes out the convention for a zero denominator."""
+
+    def __init__(self, convention: object) -> None:
+        self.otherwise = "float('nan')" if convention == "undefined" else f"{convention}.0"
+
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
+        self.generic_visit(node)
+        if not isinstance(node.op, ast.Div) or isinstance(node.right, ast.Constant):
+            return node
+        return code(f"X if BOTTOM else {self.otherwise}", node, X=node, BOTTOM=node.right)[0].value
+
+
+class _Tied(ast.NodeTransformer):
+    """Rounds what a choice compares, so that the error in a float does not break an exact tie."""
+
+    def visit_keyword(self, node: ast.keyword) -> Any:
+        if node.arg == "key" and isinstance(node.value, ast.Lambda):
+            node.value.body = code("float(format(X, '.12g'))", node, X=node.value.body)[0].value
+        elif node.arg == "key":
+            node.value = code("lambda item: float(format(KEY(item), '.12g'))", node, KEY=node.value)[0].value
+        return node
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        if isinstance(node.func, ast.Name) and node.func.id in ("max", "min"):
+            node.keywords = list(map(self.visit_keyword, node.keywords))
+        for child in (node.func, *node.args):
+            self.visit(child)
+        return node
+
+
+def _rounded(variable: str, answers: list[Any], places: int, small: bool, depth: int = 0) -> str:
+    """Python that rounds each number in an answer, however long that is. `answers` are alike in shape."""
+    first, item = answers[0], ("x", "y", "z", "w")[min(depth, 3)]
+    steps = [step for _, step in flattened(answers)]
+    if isinstance(first, AnyOrder):
+        of_sets = any(getattr(step, "members", None) is not None for step in steps)
+        return f"sorted(map(sorted, {variable}))" if of_sets else f"sorted({variable})"
+    if all(label_of(step) is not None for step in steps):
+        return variable
+    if not isinstance(first, list | dict):
+        return (
+            variable
+            if any(label_of(step) is not None for step in steps)
+            else rounding(variable, places, small=small)
+        )
+    members = [m for answer in answers for m in (answer.values() if isinstance(answer, dict) else answer)]
+    if len({type(member) for member in members}) > 1:
+        return variable
+    inner = _rounded(item, members, places, small, depth + 1)
+    if isinstance(first, dict):
+        return f"{{name: {inner} for name, {item} in {variable}.items()}}"
+    return f"[{inner} for {item} in {variable}]"
+
+
+def _result(name: str, variable: str, solution: Solution) -> str:
+    answer, places = solution.trace.answers[name], solution.style.places
+    steps = [step for _, step in flattened(answer) if label_of(step) is None and is_small(step)]
+    if isinstance(answer, list | dict):  # one small entry is no reason to show the others differently
+        steps = [step for step in steps if not round(as_float(step.value), places)]
+    declared = solution.topic.variables.get(name) or solution.topic.variables.get(f"new_{name}")
+    return _rounded(variable, [answer], places, bool(steps or (declared and declared.small)))
+
+
+def _set_before_use(function: ast.FunctionDef) -> set[str]:
+    """The names that the function sets without having read them."""
+    seen: set[str] = set()
+    found: set[str] = set()
+    for statement in function.body:
+        seen.update(names_in(statement, ast.Load))
+        found.update(set(names_in(statement, ast.Store)) - seen)
+    return found
+
+
+def _written(solution: Solution, finished: Finished, *changes: ast.NodeTransformer) -> Listing:
+    source = deepcopy(finished.variant.source)
+    function, parameters = source.function, source.parameters
+    needed = source.needed([function])
+    for change in changes:
+        for tree in (function, *needed):
+            change.visit(tree)
+    *body, last = function.body
+    exits = [
+        n
+        for s in body
+        if not isinstance(s, ast.FunctionDef)
+        for n in ast.walk(s)
+        if isinstance(n, ast.Return)
+    ]
+    is_nested = any(isinstance(node, ast.Nonlocal) for node in ast.walk(function))
+    if (
+        isinstance(last, ast.Return)
+        and last.value
+        and not (exits or is_nested or function.name in names_in(function))
+    ):
+        variables = {name: ast.unparse(item) for name, item in answers_in(last.value).items()}
+        main, read = text_of(body), names_in(function, ast.Load)
+        for name, variable in variables.items():
+            if not variable.isidentifier():
+                main, variables[name] = f"{main}\n{name} = {variable}".lstrip("\n"), name
+    else:  # it cannot stand outside its def
+        read, variables = parameters, {name: name for name in solution.trace.answers}
+        call = f"{function.name}({', '.join(read[: len(function.args.args)] + [f'{a.arg}={a.arg}' for a in function.args.kwonlyargs])})"
+        is_dict = isinstance(last, ast.Return) and isinstance(last.value, ast.Dict) and len(variables) > 1
+        main = f"{text_of([function])}\n\n{', '.join(variables)} = {call}{'.values()' * is_dict}"
+    known = dict.fromkeys(solution.topic.inputs) | solution.problem.given | solution.problem.conventions
+    local = _set_before_use(function)
+    inputs = [
+        f"{name} = {python_literal(known[name])}"
+        for name in parameters
+        if name in read and (name not in local or read is parameters)
+    ]
+    imports = [node for node in needed if isinstance(node, ast.Import | ast.ImportFrom)]
+    helpers = [text_of([node]) for node in needed if node not in imports]
+    result = result_line([_result(name, variable, solution) for name, variable in variables.items()])
+    return Listing(
+        "\n".join(sorted(map(ast.unparse, imports), key=lambda line: (line.startswith("from"), line))),
+        "\n".join(inputs),
+        "\n\n".join([*helpers, f"{main}\n{result}".lstrip("\n")]),
+        "{" + ", ".join(f"{name!r}: {variable}" for name, variable in variables.items()) + "}",
+    )
+
+
+def listing(solution: Solution) -> Listing:
+    """The topic's own function, under this problem's conventions. A `work.step` topic gets a transcript."""
+    work = solution.trace.work
+    if not isinstance(work.review, Finished):
+        return Listing(*transcript(solution))
+    changes = [_Guarded(solution.problem.conventions.get("zero_division"))] * work.divided_by_zero
+    written = _written(solution, work.review, *changes)
+    if any(step.tied for step in work.steps) and not written.gives(solution):
+        return _written(solution, work.review, *changes, _Tied())
+    return written

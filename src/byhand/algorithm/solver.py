@@ -1,0 +1,228 @@
+"""A plain function as a topic's solver."""
+
+import ast
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from byhand.algorithm import rewriting
+from byhand.algorithm.changes import PRESENT, Change, changed, names_used, specialised
+from byhand.algorithm.layout import Board, Run
+from byhand.algorithm.recorder import Recorder
+from byhand.algorithm.source import Source, read
+from byhand.errors import InputError, TopicError
+from byhand.maths.expression import Expr
+from byhand.maths.numbers import Value
+from byhand.trace.topic import Answers, Variable
+from byhand.trace.work import Work
+
+_DEAD_ENDS = (ArithmeticError, LookupError, TypeError, ValueError, RecursionError)
+
+
+class Special(NamedTuple):
+    """A rare case that the textbook's form cannot work. If `when` holds of a run, it is run again, changed.
+
+    The change may call any helper in the module of `when`.
+    """
+
+    when: Callable[[Run], object]
+    change: Change
+
+
+@dataclass(frozen=True, eq=False)
+class Algorithm:
+    """A function and what stands beside it. `topic_from` describes the fields."""
+
+    function: Callable[..., Any]
+    variables: Mapping[str, Variable]
+    returned: Mapping[str, Variable]  # for the answers that are not among the variables
+    conventions: Sequence[str] = ()
+    slips: Mapping[str, Change] = field(default_factory=dict)
+    special: Sequence[Special] = ()
+    refusals: Mapping[str, Callable[[Run], object]] = field(default_factory=dict)  # by the message
+    suits: Callable[[Run], object] | None = None
+    bearing: Mapping[str, Callable[[Run], object]] = field(default_factory=dict)  # by the rule's sentence
+    layout: Callable[[Board, Run], None] | None = None
+    sentence: Callable[[str], str] = str
+    in_order: Sequence[str] = ()
+    declared: bool = True
+    _variants: dict[object, "Variant"] = field(default_factory=dict)
+
+    @cached_property
+    def source(self) -> Source:
+        """The function as it is written."""
+        changes = [(self.function, change) for change in self.slips.values()] + list(self.special)
+        also = {
+            name: home.__globals__[name]
+            for home, change in changes
+            for name in names_used(change)
+            if name in home.__globals__
+        }
+        return read(self.function, also)
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        """The names of its arguments."""
+        return tuple(inspect.signature(self.function).parameters)
+
+    @cached_property
+    def families(self) -> dict[str, Variable]:
+        """Every family of steps that a run can have."""
+        return {**self.returned, **self.variables}
+
+    def solve(self, work: Work, given: dict[str, Any]) -> Answers:
+        """Run the function on a problem's inputs and conventions, with its steps recorded on `work`."""
+        key = tuple([value if name in self.conventions else value is None for name, value in given.items()])
+        if key not in self._variants:
+            known = {
+                name: value if name in self.conventions or value is None else PRESENT
+                for name, value in given.items()
+            }
+            self._variants[key] = Variant(self, self.source, known)
+        finished = self._variants[key].run(work, given)
+        for number, case in enumerate(self.special):
+            if case.when(finished.run):
+                work.steps.clear()
+                work.divided_by_zero = False
+                finished = finished.variant.special(number).run(work, given)
+        for reason, holds in self.refusals.items():
+            if holds(finished.run):
+                raise InputError(reason)
+        work.review = finished
+        return finished.answers
+
+
+class Variant:
+    """The function under one set of conventions, with the same inputs given."""
+
+    def __init__(self, algorithm: Algorithm, whole: Source, known: Mapping[str, object]) -> None:
+        self.algorithm, self._whole, self._known = algorithm, whole, known
+        self.source = specialised(whole, known)
+        self._compiled: dict[str, Callable[[Recorder], Callable[..., Any]]] = {}
+        self._special: dict[int, Variant] = {}
+
+    def special(self, number: int) -> "Variant":
+        """The same, with the change that a special case calls for."""
+        if number not in self._special:
+            whole = changed(self._whole, self.algorithm.special[number].change, "a special case")
+            self._special[number] = Variant(self.algorithm, whole, self._known)
+        return self._special[number]
+
+    @cached_property
+    def slipped(self) -> dict[str, Source]:
+        """The source with each slip that touches it."""
+        found, right = {}, _code(self.source)
+        for name, change in self.algorithm.slips.items():
+            try:
+                source = specialised(changed(self._whole, change, f"the slip {name!r}"), self._known)
+            except TopicError:
+                if self._whole is self.algorithm.source:
+                    raise
+                continue  # a special case has replaced the code that it changes
+            if _code(source) != right:
+                found[name] = source
+        return found
+
+    @cached_property
+    def plain(self) -> dict[str, Callable[..., Any]]:
+        """The function for floats: the right one under the empty name, and then each slip's."""
+        return {name: rewriting.plain(source) for name, source in {"": self.source, **self.slipped}.items()}
+
+    def run(self, work: Work, given: dict[str, Any]) -> "Finished":
+        """Run it with expressions."""
+        algorithm, slip = self.algorithm, work.slip_made
+        if slip not in self._compiled:
+            self._compiled[slip] = rewriting.recording(
+                self.slipped.get(slip, self.source) if slip else self.source,
+                algorithm.variables,
+                watches=bool(algorithm.layout or algorithm.suits or algorithm.bearing),
+                in_helpers=algorithm.declared,
+            )
+        recorder = Recorder(work, algorithm.families, given, algorithm.declared)
+        try:
+            self._compiled[slip](recorder)(**{name: _copied(given[name]) for name in algorithm.parameters})
+            return Finished(
+                self, recorder, recorder.answers(algorithm.in_order), Run(recorder, given | recorder.locals)
+            )
+        except _DEAD_ENDS as error:
+            if (slip or work.carried) and not isinstance(error, InputError):
+                raise InputError("This working leads nowhere.") from error
+            raise
+
+
+def _code(source: Source) -> list[str]:
+    return [ast.dump(tree) for tree in (source.function, *source.needed([source.function]))]
+
+
+def _copied(data: Any, number: Callable[[Value], Any] | None = None) -> Any:
+    """An input that the function is free to change. `number` makes plain numbers of its expressions."""
+    kind = type(data)
+    if kind is Expr:
+        return number(data.value) if number else data
+    if kind is list or kind is tuple or kind is set:
+        return kind([_copied(item, number) for item in data])
+    return {name: _copied(item, number) for name, item in data.items()} if kind is dict else data
+
+
+def _plain_number(value: Value) -> int | float:
+    return value if type(value) is int else float(value)
+
+
+def _differs(wrong: Any, right: Any) -> bool:
+    """Whether two results in floats differ by enough to show in an answer."""
+    if type(right) is float or type(wrong) is float:
+        gap = abs(wrong - right)
+        return bool(gap > 1e-4 or (1e-15 < abs(right) < 1e-3 and gap > abs(right) * 1e-3))
+    if isinstance(right, dict):
+        return wrong.keys() != right.keys() or any(_differs(wrong[name], right[name]) for name in right)
+    if isinstance(right, list | tuple):
+        return len(wrong) != len(right) or any(map(_differs, wrong, right))
+    return bool(wrong != right)
+
+
+class Finished(NamedTuple):
+    """A finished run, from which the layout and the rest are read when they are wanted."""
+
+    variant: Variant
+    recorder: Recorder
+    answers: Answers
+    run: Run
+
+    def slips(self) -> list[str]:
+        """The ids of the slips that can be made."""
+        return list(self.variant.slipped)
+
+    def harmless_slips(self) -> Iterator[str]:
+        """Those that change no answer. Floats tell that far faster than a traced run would."""
+        given, parameters = self.recorder.given, self.variant.algorithm.parameters
+        plain = [_copied(given[name], _plain_number) for name in parameters]
+        is_flat = list not in map(type, plain) and dict not in map(type, plain)
+        for name, function in self.variant.plain.items():
+            try:
+                result = function(*(plain if is_flat else _copied(plain)))
+                if not name:
+                    right = result
+                elif not _differs(result, right):
+                    yield name
+            except _DEAD_ENDS:
+                if not name:
+                    return
+
+    def is_poor(self) -> bool:
+        """Whether the problem misses the topic's point."""
+        suits = self.variant.algorithm.suits
+        return suits is not None and not suits(self.run)
+
+    def idle_rules(self) -> tuple[str, ...]:
+        """The rules that have no bearing on these numbers."""
+        return tuple([rule for rule, bears in self.variant.algorithm.bearing.items() if not bears(self.run)])
+
+    def lay_out(self, work: Work) -> None:
+        """Enter the steps again, with their stages, sentences, tables and figures."""
+        algorithm = self.variant.algorithm
+        board = Board(self.recorder, work, algorithm.sentence)
+        if algorithm.layout:
+            algorithm.layout(board, self.run)
+        board.rest()

@@ -1,0 +1,1 @@
+"""Search, reasoning and decisions."""

@@ -1,0 +1,145 @@
+"""What goes with searching a graph: reading it, showing it, drawing one, and the library listing."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from byhand.author import (
+    Draw,
+    Edge,
+    Exhibit,
+    Givens,
+    InputError,
+    Library,
+    Network,
+    Node,
+    brief,
+    excerpt,
+    lift,
+    position,
+)
+
+MOST_DRAWN_EDGES = 20
+
+
+def nodes_of(given: Givens) -> list[str]:
+    return list(dict.fromkeys(node for edge in given["edges"] for node in edge[:2]))
+
+
+def prepare(given: Givens) -> Givens:
+    """Every node as the edges spell it."""
+    nodes, seen = nodes_of(given), set()
+    for source, target, _ in given["edges"]:
+        if (source, target) in seen:
+            raise InputError(f"The edge from {excerpt(source)} to {excerpt(target)} stands twice.")
+        seen.add((source, target))
+    given |= {name: nodes[position(f"{name} node", given[name], nodes)] for name in ("start", "goal")}
+    if "heuristic" in given:
+        h = {
+            nodes[position("node in the heuristic", n, nodes)]: value
+            for n, value in given["heuristic"].items()
+        }
+        if missing := [node for node in nodes if node not in h and node != given["goal"]]:
+            raise InputError(f"The heuristic has no value for {excerpt(missing[0])}.")
+        given["heuristic"] = h | {given["goal"]: h.get(given["goal"], 0)}
+    return given
+
+
+def figure(given: Givens, path: Sequence[str] = ()) -> Network:
+    """The graph, with each node as many columns from the start as it is edges, and the goal last."""
+    edges, goal = given["edges"], given["goal"]
+    left = [node for node in nodes_of(given) if node not in (given["start"], goal)]
+    layers = [[given["start"]]]
+    while left:
+        near = {b for a, b, _ in edges if a in layers[-1]} | {a for a, b, _ in edges if b in layers[-1]}
+        layers.append(sorted(near.intersection(left) or left))
+        left = [node for node in left if node not in layers[-1]]
+    layers += [[goal]] * (goal != given["start"])
+    taken = {*pairwise(path), *(() if given["directed"] else pairwise(path[::-1]))}
+    listed = "; ".join(f"{a} to {b}, {brief(lift(cost).value)}" for a, b, cost in edges)
+    return Network(
+        "The path that is found." if path else "The graph, with the cost of each edge.",
+        f"The path {', '.join(path)} is marked on the graph."
+        if path
+        else f"The edges and their costs: {listed}.",
+        tuple(tuple(Node(node, node, marked=node in path) for node in layer) for layer in layers),
+        tuple(Edge(a, b, brief(lift(cost).value), (a, b) in taken) for a, b, cost in edges),
+        given["directed"],
+    )
+
+
+def display(given: Givens) -> list[Exhibit | Network]:
+    edges = [f"{a} {'→' if given['directed'] else '–'} {b}" for a, b, _ in given["edges"]]
+    table = Exhibit(["edges"], "", ["Edge", *edges], [["Cost", *(cost for *_, cost in given["edges"])]])
+    return [figure(given), table] if len(edges) <= MOST_DRAWN_EDGES else []
+
+
+def draw(draw: Draw) -> Givens:
+    """A graph in columns, with edges between neighbours only, and a consistent heuristic."""
+    fixed = draw.fixed
+    if "edges" in fixed:
+        draw.setting, nodes = 0, nodes_of(fixed)
+        return {"start": nodes[0], "goal": nodes[-1]}
+    if fixed.keys() & {"start", "goal", "heuristic"}:
+        draw.setting = 0
+    layers = draw.level(["S", "AB", "CD", "G"], ["S", "AB", "CD", "EF", "G"], ["S", "ABC", "DEF", "HI", "G"])
+    edges = []
+    for before, after in pairwise(layers):
+        pairs = [
+            (a, b)
+            for i, a in enumerate(before)
+            for j, b in enumerate(after)
+            if abs(i - j) < 2 or "S" in before or "G" in after
+        ]
+        edges += [
+            [a, b, draw.integer(1, 9)]
+            for a, b in pairs
+            if len(before) == 1 or len(after) == 1 or draw.integer(0, 3)
+        ]
+        edges += [
+            [*draw.shuffled(pair), draw.integer(1, 3)] for pair in pairwise(after) if draw.integer(0, 1)
+        ]
+    nodes = "".join(layers)
+    draw.require(
+        {edge[1] for edge in edges} == set(nodes[1:]) and {edge[0] for edge in edges} == set(nodes[:-1])
+    )
+    drawn = {"edges": edges, "start": "S", "goal": "G"}
+    if fixed["method"] not in ("a-star", "greedy"):
+        return drawn
+    # Distances over edges that are no longer than the true ones never overestimate, and are consistent.
+    shorter = [(a, b, draw.integer((cost + 1) // 2, cost)) for a, b, cost in edges]
+    shorter += [] if fixed["directed"] else [(b, a, cost) for a, b, cost in shorter]
+    h = dict.fromkeys(nodes, 99) | {"G": 0}
+    for _ in nodes:
+        for a, b, cost in shorter:
+            h[a] = min(h[a], cost + h[b])
+    return drawn | {"heuristic": h}
+
+
+_SEARCHES = {
+    "a-star": "cost = nx.astar_path_length(graph, start, goal, lambda n, _: heuristic[n] if heuristic else 0)",
+    "ucs": "cost = nx.dijkstra_path_length(graph, start, goal)",
+    "bfs": "tree = nx.bfs_tree(graph, start, sort_neighbors=by_name)",
+    "dfs": "tree = nx.dfs_tree(graph, start, sort_neighbors=by_name)",
+}
+
+
+def library(given: Givens) -> Library:
+    method = given["method"]
+    code = _SEARCHES.get(method, _SEARCHES["ucs"])
+    if code.startswith("tree"):
+        code = f"by_name = lambda nodes: sorted(nodes, key=str.lower)\n{code}\npath = nx.shortest_path(tree, start, goal)\n"
+        code += 'cost = nx.path_weight(graph, path, "weight")'
+    h, edges = given["heuristic"], given["edges"]
+    edges = edges + ([] if given["directed"] else [[b, a, cost] for a, b, cost in edges])
+    is_inconsistent = method == "a-star" and h and any(h[a] > cost + h[b] for a, b, cost in edges)
+    return Library(
+        "NetworkX",
+        "NetworkX has no greedy search, so this is the least cost."
+        if method == "greedy"
+        else "The same search.",
+        f"import networkx as nx\ngraph = nx.{'DiGraph' if given['directed'] else 'Graph'}()\n"
+        f"graph.add_weighted_edges_from(edges)\n{code}",
+        "Greedy search need not find the cheapest path." * (method == "greedy")
+        + "The heuristic is not consistent, and NetworkX expands a node again if need be."
+        * bool(is_inconsistent),
+    )
