@@ -21,7 +21,7 @@ from byhand.prose import Span, prose
 from byhand.trace.answers import flattened
 from byhand.trace.chance import Draw, Unsuitable
 from byhand.trace.steps import Array, Choice, Drawing, Grid, Remark, Step
-from byhand.trace.topic import Answers, Convention, Givens, Library, Only, Topic
+from byhand.trace.topic import Answers, Convention, Givens, Library, Only, Topic, Variable
 from byhand.trace.work import Work
 
 ID = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
@@ -118,10 +118,19 @@ def _check_fields(topic: Topic) -> None:
     )
     for name in ("settings", "formulas", "rules", "ask", "notes", "prerequisites", "related"):
         _require(isinstance(getattr(topic, name), list | tuple), f"{name} must be a list: [...].", f"{name}=")
-    for name, kind in (("inputs", Input), ("answers", str), ("symbols", str), ("conventions", Convention)):
+    kinds = {
+        "inputs": Input,
+        "answers": str,
+        "symbols": str,
+        "variables": Variable,
+        "conventions": Convention,
+    }
+    for name, kind in kinds.items():
         entries = getattr(topic, name)
         is_sound = isinstance(entries, Mapping) and all(isinstance(item, kind) for item in entries.values())
-        wanted = {Input: "kinds of input, such as Number(...)", str: "words"}.get(kind, "Convention(...)")
+        wanted = {Input: "kinds of input, such as Number(...)", str: "words"}.get(
+            kind, f"{kind.__name__}(...)"
+        )
         _require(is_sound, f"{name} must be a dict from names to {wanted}.", f"{name}=")
     for name in ("title", "area", "task", "explanation", "why"):
         _require(isinstance(getattr(topic, name), str), f"{name} must be a string.", f"{name}=")
@@ -144,6 +153,7 @@ def _check_wording(topic: Topic) -> None:
         _check_markup(setting, [*topic.inputs, "given"])
     sentences = [text for choice in topic.conventions.values() for text in choice.options.values()]
     sentences += [topic.explanation, topic.why, *topic.rules, *topic.notes, *topic.symbols.values()]
+    sentences += [variable.meaning for variable in topic.variables.values()]
     for markup in (*sentences, *topic.answers.values(), *(kind.about for kind in topic.inputs.values())):
         _check_markup(markup)
     for formula in (*topic.formulas, *topic.symbols, *(kind.symbol for kind in topic.inputs.values())):

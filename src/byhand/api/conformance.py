@@ -31,6 +31,7 @@ from byhand.trace.topic import Topic
 
 MOST_DRAWS = 100_000
 MOST_FAILURES = 5
+_SLACK = 1e-9  # given probabilities need sum to 1 only as nearly as floats do
 _STYLES = (Style(), Style(2, 3, fractions=True, decimal_comma=True))
 
 
@@ -81,9 +82,22 @@ def _recorded(report: Report, occasion: str) -> Iterator[None]:
         report.failures.append(f"{occasion}: {type(error).__name__}: {error} ({place})")
 
 
+def require_in_range(trace: Trace) -> None:
+    """Marking takes a value outside its variable's range to be impossible, so no right value may be."""
+    for step in trace.work.steps:
+        variable = trace.problem.topic.variables.get(step.family)
+        if variable is None or step.value is None or step.label is not None:
+            continue
+        value, least, most = as_float(step.value), variable.minimum, variable.maximum
+        found = f"{step.key} is {value:.10g}, but `variables` gives it"
+        _require(least is None or value >= least - _SLACK, f"{found} a minimum of {least}")
+        _require(most is None or value <= most + _SLACK, f"{found} a maximum of {most}")
+
+
 def _examine(trace: Trace, style: Style, report: Report) -> Solution:
     problem = trace.problem
     _require(trace.asked(), "there is nothing to ask")
+    require_in_range(trace)
     solution = checked(trace, style)
     stored = msgspec.json.decode(encode(solution_data(solution)))
     again = pose(problem.topic, stored["given"] | stored["conventions"])

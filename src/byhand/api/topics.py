@@ -27,7 +27,7 @@ def list_topics(*, topics: TopicPaths = ()) -> list[Summary]:
 
 
 def show(topic: str | Topic, /, *, topics: TopicPaths = ()) -> "Printable":
-    """A topic's inputs, conventions and answers, with a command to try."""
+    """A topic's inputs, conventions, answers and steps, with a command to try."""
     from byhand.api.printable import Printable
     from byhand.documents import reference
     from byhand.documents.blocks import Document, Heading

@@ -3,14 +3,26 @@
 import re
 import shlex
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from byhand.documents.blocks import Block, Bullets, Label, Listing
 from byhand.documents.data import encode
 from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
-from byhand.prose import Code, Prose, joined, prose, text_of
+from byhand.prose import Code, Math, Prose, joined, prose, text_of
+from byhand.trace.chance import DIFFICULTIES
 from byhand.trace.drawing import Source
-from byhand.trace.topic import Convention, Topic
+from byhand.trace.steps import Step
+from byhand.trace.topic import Convention, Topic, Variable
+
+
+class _Family(NamedTuple):
+    """Steps that can be asked for by one name. `example` is one key, if the steps have indices."""
+
+    name: str
+    meaning: Prose
+    example: str | None
+    is_usual: bool
 
 
 def _typed(data: Data) -> str:
@@ -51,17 +63,57 @@ def _convention(name: str, convention: Convention) -> list[Prose]:
     ]
 
 
+def _drawn_steps(source: Source) -> dict[str, list[Step]]:
+    families: dict[str, list[Step]] = {}
+    for step in source.draw(0).work.steps:
+        families.setdefault(step.family, []).append(step)
+    return families
+
+
+def _families(topic: Topic) -> list[_Family]:
+    """Those that are declared or in an easy problem, apart from any that an answer's name stands for."""
+    usual = _drawn_steps(Source(topic, "easy", 1))
+    names = [name for name in {**topic.variables, **usual} if name not in topic.answers]
+    others = [Source(topic, difficulty, 1) for difficulty in DIFFICULTIES[1:]] + [
+        Source(topic, "easy", 1, {name: option})
+        for name, convention in topic.conventions.items()
+        for option in list(convention.options)[1:]
+    ]
+    drawn = usual
+    for source in others:
+        if not drawn.keys() >= set(names):
+            drawn = _drawn_steps(source) | drawn
+    families = []
+    for name in names:
+        step = steps[len(steps) // 2] if (steps := drawn.get(name)) else None
+        meaning = prose(topic.variables.get(name, Variable()).meaning)
+        example = step.key if step and step.key != name else None
+        families.append(
+            _Family(name, meaning or ((Math(step.symbol),) if step else ()), example, name in usual)
+        )
+    return families
+
+
+def _family(family: _Family) -> Prose:
+    name = (Code(family.name), " (in some problems)" * (not family.is_usual))
+    example = (", such as ", Code(family.example)) if family.example else ()
+    return (*name, ": " * bool(family.meaning), *family.meaning, *example)
+
+
 def entry(topic: Topic, options: Sequence[str] = ()) -> list[Block]:
     """The entry, without a heading."""
     conventions = [line for name, choice in topic.conventions.items() for line in _convention(name, choice)]
     conventions += map(prose, topic.rules)
     stated: list[Block] = [Label("Conventions"), Bullets(tuple(conventions))]
+    families = tuple(map(_family, _families(topic)))
+    steps: list[Block] = [Label("Steps"), Bullets(families)]
     return [
         Label("Inputs"),
         Bullets(tuple(_input(name, kind) for name, kind in topic.inputs.items())),
         *(stated if conventions else []),
         Label("Answers"),
         Bullets(tuple((Code(name), ": ", *prose(wording)) for name, wording in topic.answers.items())),
+        *(steps if families else []),
         Label("Try"),
         Listing(command(topic, options), "text"),
     ]
@@ -84,5 +136,9 @@ def entry_data(topic: Topic, options: Sequence[str] = ()) -> dict[str, object]:
         },
         "conventions": {name: list(convention.options) for name, convention in topic.conventions.items()},
         "answers": list(topic.answers),
+        "steps": {
+            family.name: {"meaning": text_of(family.meaning), "example": family.example}
+            for family in _families(topic)
+        },
         "command": command(topic, options),
     }

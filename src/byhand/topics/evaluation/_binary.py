@@ -14,6 +14,7 @@ from byhand.author import (
     Labels,
     Pairs,
     StrayLabel,
+    Variable,
     Work,
     excerpt,
     require_same_length,
@@ -30,6 +31,12 @@ INPUTS = {
     "y_true": Labels("", "the true labels; in place of the counts", optional=True),
     "y_pred": Labels("", "the predicted labels", optional=True),
     "positive": POSITIVE,
+}
+VARIABLES = {
+    "tp": Variable("the number of true positives", minimum=0),
+    "fp": Variable("the number of false positives", minimum=0),
+    "fn": Variable("the number of false negatives", minimum=0),
+    "tn": Variable("the number of true negatives", minimum=0),
 }
 SYMBOLS = {
     "TP": "true positives: positive items that were predicted positive",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from byhand.author import Answers, Draw, Givens, Library, Topic, Work, total
+from byhand.author import Answers, Draw, Givens, Library, Topic, Variable, Work, probability, total
 from byhand.topics.evaluation import _binary
 
 
@@ -66,6 +66,12 @@ TOPIC = Topic(
     why="Every item counts the same, whichever class it belongs to, and every prediction is right or wrong.",
     inputs=_binary.INPUTS,
     answers={"accuracy": "the accuracy", "error_rate": "the error rate"},
+    variables={
+        **_binary.VARIABLES,
+        "items": Variable("the number of items", minimum=1),
+        "accuracy": probability(),
+        "error_rate": probability(),
+    },
     settings=_binary.SETTINGS,
     notes=[
         r"Check the error rate by counting the mistakes: it is also $\frac{FP+FN}{N}$.",

@@ -13,10 +13,12 @@ from byhand.author import (
     Library,
     Only,
     Topic,
+    Variable,
     Work,
     compare,
     dot,
     lift,
+    probability,
     sub,
     total,
 )
@@ -172,6 +174,15 @@ TOPIC = Topic(
         "observed": "the observed agreement",
         "expected": "the agreement expected by chance",
         "kappa": "kappa",
+    },
+    variables={
+        "cell": Variable("the table of counts for each pair of labels", minimum=0),
+        "rater_a": Variable("rater A's total for each class", minimum=0),
+        "rater_b": Variable("rater B's total for each class", minimum=0),
+        "items": Variable("the number of items", minimum=1),
+        "observed": probability(),
+        "expected": probability(),
+        "kappa": Variable(minimum=-1, maximum=1),
     },
     settings=[
         "Two raters, A and B, label the same items, with the results below.",

@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from byhand.author import Answers, Exhibit, Expr, Givens, Library, Math, Topic, Work, numbered, total
+from byhand.author import (
+    Answers,
+    Exhibit,
+    Expr,
+    Givens,
+    Library,
+    Math,
+    Topic,
+    Variable,
+    Work,
+    numbered,
+    total,
+)
 from byhand.topics.evaluation import _binary, _classes
 
 
@@ -84,6 +96,7 @@ TOPIC = Topic(
     "the true classes and columns the predicted ones, with the positive class first.",
     inputs=_binary.INPUTS,
     answers={"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN"},
+    variables={**_binary.VARIABLES, "items": Variable("the number of items", minimum=1)},
     settings=[
         "A binary classifier is tested on the items below.",
         "A spam filter is tested on the e-mails below, with spam as the positive class.",

@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from byhand.author import ZERO_DIVISION, Answers, Draw, Expr, Givens, Library, Number, Topic, Work, compare
+from byhand.author import (
+    ZERO_DIVISION,
+    Answers,
+    Draw,
+    Expr,
+    Givens,
+    Library,
+    Number,
+    Topic,
+    Work,
+    compare,
+    probability,
+)
 from byhand.topics.evaluation import _binary
 
 
@@ -73,6 +85,12 @@ TOPIC = Topic(
     inputs=_binary.INPUTS | {"beta": Number(r"\beta", "the recall weight", minimum=0, maximum=1000)},
     conventions={"zero_division": ZERO_DIVISION},
     answers={"f_beta": "the F-beta score"},
+    variables={
+        **_binary.VARIABLES,
+        "precision": probability("the precision"),
+        "recall": probability("the recall"),
+        "f_beta": probability(),
+    },
     settings=[
         "A binary classifier is scored on the results below, with a recall weight of {beta}.",
         "A spam filter is scored with a recall weight of {beta}. Spam is the positive class.",

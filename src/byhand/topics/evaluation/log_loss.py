@@ -12,6 +12,7 @@ from byhand.author import (
     Math,
     Only,
     Topic,
+    Variable,
     Vector,
     Work,
     compare,
@@ -118,6 +119,11 @@ TOPIC = Topic(
         "base": Convention({"e": "Logarithms are natural.", 2: "Logarithms are to base 2, which gives bits."})
     },
     answers={"log_loss": "the log loss"},
+    variables={
+        "loss": Variable("the loss of each item", minimum=0),
+        "loss_subtotal": Variable("the subtotals of the losses", minimum=0),
+        "log_loss": Variable(minimum=0),
+    },
     settings=[
         "A binary classifier gives each item a probability of being in the positive class.",
         "A spam filter gives each e-mail a probability of being spam, the positive class.",

@@ -16,9 +16,11 @@ from byhand.author import (
     Math,
     Only,
     Topic,
+    Variable,
     Work,
     dot,
     mean,
+    probability,
     sub,
     total,
 )
@@ -219,6 +221,15 @@ TOPIC = Topic(
         "macro_f1": "macro F1",
         "micro_f1": "micro F1",
         "weighted_f1": "weighted F1",
+    },
+    variables={
+        "cell": Variable("the confusion matrix", minimum=0),
+        "support": Variable("the number of true items in each class", minimum=0),
+        "predictions": Variable("the number of predictions of each class", minimum=0),
+        "items": Variable("the number of items", minimum=1),
+        **dict.fromkeys(("precision", "recall", "f1"), probability()),
+        **dict.fromkeys(("macro_precision", "macro_recall", "macro_f1"), probability()),
+        **dict.fromkeys(("micro_f1", "weighted_f1"), probability()),
     },
     ask=["macro_precision", "macro_recall", "macro_f1", "micro_f1", "weighted_f1"],
     settings=[

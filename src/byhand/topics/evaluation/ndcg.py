@@ -14,12 +14,14 @@ from byhand.author import (
     Only,
     Size,
     Topic,
+    Variable,
     Vector,
     Work,
     compare,
     ln,
     log2,
     numbered,
+    probability,
     sub,
 )
 from byhand.topics.evaluation import _binary, _items
@@ -152,6 +154,15 @@ TOPIC = Topic(
     },
     rules=[r"The gain at rank $i$ is divided by $\log_2(i+1)$. The ideal ranking sorts all the grades."],
     answers={"dcg": "DCG", "idcg": "IDCG", "ndcg": "nDCG"},
+    variables={
+        "dcg_term": Variable("the discounted gain at each rank", minimum=0),
+        "dcg_subtotal": Variable("the subtotals of the discounted gains", minimum=0),
+        "dcg": Variable(minimum=0),
+        "idcg_term": Variable("the discounted gain at each rank of the ideal ranking", minimum=0),
+        "idcg_subtotal": Variable("the subtotals of the ideal ranking's discounted gains", minimum=0),
+        "idcg": Variable(minimum=0),
+        "ndcg": probability(),
+    },
     settings=[
         "A system ranks results for one query, and each is graded for relevance. Only ranks up to {k} count.",
         "A search engine ranks web pages for a query, and assessors grade them. Only ranks up to {k} count.",

@@ -11,9 +11,11 @@ from byhand.author import (
     Plot,
     Series,
     Topic,
+    Variable,
     Work,
     compare,
     excerpt,
+    probability,
     sub,
 )
 from byhand.topics.evaluation import _items, _scores
@@ -111,6 +113,19 @@ TOPIC = Topic(
     inputs=_scores.INPUTS,
     rules=["A tie between a positive and a negative item counts as half."],
     answers={"auc": "the area under the ROC curve"},
+    variables={
+        "below": Variable("the number of negative items that score below each positive item", minimum=0),
+        "tied": Variable("the number of negative items that tie with each positive item", minimum=0),
+        "positives": Variable("the number of positive items", minimum=1),
+        "negatives": Variable("the number of negative items", minimum=1),
+        "wins_subtotal": Variable(
+            "the subtotals of the pairs in which the positive item scores higher", minimum=0
+        ),
+        "wins": Variable("the number of pairs in which the positive item scores higher", minimum=0),
+        "ties_subtotal": Variable("the subtotals of the tied pairs", minimum=0),
+        "ties": Variable("the number of pairs in which a positive and a negative item tie", minimum=0),
+        "auc": probability(),
+    },
     settings=_scores.SETTINGS,
     notes=[
         "Only the order of the scores matters, so AUC does not show whether they are good probabilities.",

@@ -9,9 +9,11 @@ from byhand.author import (
     Givens,
     Library,
     Topic,
+    Variable,
     Work,
     compare,
     folded,
+    probability,
     product,
     sqrt,
 )
@@ -118,6 +120,13 @@ TOPIC = Topic(
         "npv": "NPV",
         "balanced_accuracy": "balanced accuracy",
         "mcc": "MCC",
+    },
+    variables={
+        **_binary.VARIABLES,
+        "recall": probability("the recall"),
+        "margins": Variable("the product of the four row and column totals", minimum=0),
+        **dict.fromkeys(("specificity", "npv", "balanced_accuracy"), probability()),
+        "mcc": Variable(minimum=-1, maximum=1),
     },
     settings=_binary.SETTINGS,
     notes=[

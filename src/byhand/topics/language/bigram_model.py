@@ -16,6 +16,7 @@ from byhand.author import (
     Text,
     Texts,
     Topic,
+    Variable,
     Work,
     exp,
     lift,
@@ -196,6 +197,16 @@ TOPIC = Topic(
         "count `</s>` but not `<s>`. Letter case matters."
     ],
     answers={"probability": "the probability of the sentence", "perplexity": "the perplexity"},
+    variables={
+        "vocabulary": Variable("the size of the vocabulary", minimum=2),
+        "pair": Variable("the corpus count of each bigram of the sentence", minimum=0),
+        "history": Variable("the corpus count of each bigram's first word", minimum=0),
+        "p": Variable("the probability of each word, given the one before", 0, 1),
+        "probability": Variable(minimum=0, maximum=1),
+        "tokens": Variable("the number of tokens that are predicted", minimum=2),
+        "log_probability": Variable("the natural logarithm of the sentence's probability", maximum=0),
+        "perplexity": Variable(minimum=1),
+    },
     settings=[
         "A bigram model with add-$k$ smoothing is trained on the corpus below, and then given a sentence.",
         "A phone's keyboard learns a bigram model with add-$k$ smoothing from a corpus of its user's "

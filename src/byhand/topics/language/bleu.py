@@ -13,11 +13,13 @@ from byhand.author import (
     Text,
     Texts,
     Topic,
+    Variable,
     Work,
     exp,
     lift,
     mean,
     minimum,
+    probability,
     product,
     sub,
     total,
@@ -164,6 +166,13 @@ TOPIC = Topic(
         "the shorter. $p_k$ is the precision of the $k$-grams."
     ],
     answers={"precisions": "the n-gram precisions", "brevity_penalty": "the brevity penalty", "bleu": "BLEU"},
+    variables={
+        "matches": Variable("the number of clipped matches for each length of n-gram", minimum=0),
+        "ngrams": Variable("the number of n-grams of each length in the candidate", minimum=0),
+        "candidate_length": Variable("the length of the candidate", minimum=1),
+        "reference_length": Variable("the length of the closest reference", minimum=1),
+        **dict.fromkeys(("precisions", "brevity_penalty", "bleu"), probability()),
+    },
     ask=["precisions[1]", "precisions[2]", "brevity_penalty", "bleu"],
     settings=[
         "A candidate text is to be scored against what people wrote.",

@@ -13,6 +13,7 @@ from byhand.author import (
     Size,
     Text,
     Topic,
+    Variable,
     WordCounts,
     Work,
     literal,
@@ -200,6 +201,11 @@ TOPIC = Topic(
         "to the pair seen first, reading the words in order from left to right."
     ],
     answers={"merges": "the left and right symbols of each merge"},
+    variables={
+        "count": Variable("the counts of the pairs", minimum=0),
+        "best": Variable("the most frequent pair in each round"),
+        "merged": Variable("the left and right symbols of each merge"),
+    },
     settings=[
         "Byte-pair encoding is run on a corpus with these words.",
         "A tokeniser for a small language model is trained by byte-pair encoding on these words.",

@@ -8,6 +8,7 @@ from byhand.author import (
     InputError,
     Library,
     Topic,
+    Variable,
     Vector,
     Work,
     compare,
@@ -102,6 +103,11 @@ TOPIC = Topic(
     why="Only direction should count, so the dot product is divided by both lengths.",
     inputs={"a": Vector("a", "the first vector"), "b": Vector("b", "the second vector")},
     answers={"dot": "the dot product", "cosine": "the cosine similarity"},
+    variables={
+        "length_a": Variable("the length of $a$", minimum=0),
+        "length_b": Variable("the length of $b$", minimum=0),
+        "cosine": Variable(minimum=-1, maximum=1),
+    },
     settings=[
         "Two vectors, $a$ and $b$, are to be compared.",
         "A search engine embeds a query as the vector $a$ and a document as the vector $b$.",

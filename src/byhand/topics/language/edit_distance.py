@@ -1,6 +1,6 @@
 """Minimum edit distance, by dynamic programming."""
 
-from byhand.author import Answers, Convention, Draw, Givens, InputError, Library, Text, Topic, Work
+from byhand.author import Answers, Convention, Draw, Givens, InputError, Library, Text, Topic, Variable, Work
 from byhand.topics.language import _alignment
 from byhand.topics.language._words import BY_LENGTH
 
@@ -79,6 +79,10 @@ TOPIC = Topic(
     },
     rules=["Letter case matters."],
     answers={"distance": "the edit distance"},
+    variables={
+        "d": Variable("the table of distances between prefixes", minimum=0),
+        "distance": Variable(minimum=0),
+    },
     settings=[
         "The source is to be turned into the target, one character at a time.",
         "A spelling checker measures how far a typed word, the source, is from a dictionary word, the "

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from byhand.author import Answers, Library, Topic, Work, folded, maximum, total
+from byhand.author import Answers, Library, Topic, Variable, Work, folded, maximum, total
 from byhand.topics.language import _hmm
 
 
@@ -60,6 +60,10 @@ TOPIC = Topic(
     inputs=_hmm.INPUTS,
     rules=_hmm.RULES,
     answers={"probability": "the probability of the observations"},
+    variables={
+        "alpha": Variable("the trellis of forward probabilities", 0, 1),
+        "probability": Variable(minimum=0, maximum=1),
+    },
     settings=_hmm.SETTINGS,
     notes=[
         r"The values of $\alpha_t$ add up to the probability of the first $t$ observations, so their total "

@@ -17,12 +17,14 @@ from byhand.author import (
     Text,
     Texts,
     Topic,
+    Variable,
     Work,
     excerpt,
     lift,
     literal,
     ln,
     maximum,
+    probability,
     product,
     require_same_length,
     sub,
@@ -212,6 +214,17 @@ TOPIC = Topic(
         "words are dropped, letter case matters, and a tie goes to the class that sorts first."
     ],
     answers={"scores": "the class scores", "prediction": "the predicted class"},
+    variables={
+        "vocabulary": Variable("the size of the vocabulary", minimum=1),
+        "prior": probability("the prior of each class"),
+        "size": Variable(
+            "the size of each class, in the words or documents that the model counts", minimum=1
+        ),
+        "count": Variable("the count of each word in each class", minimum=0),
+        "likelihood": probability("the likelihood of each word in each class"),
+        "scores": probability(),
+        "log_score": Variable("the natural logarithm of each class's score", maximum=0),
+    },
     settings=[
         "A naive Bayes classifier learns from the documents below, and is given a test document.",
         "A cinema sorts short film reviews into positive and negative by naive Bayes.",

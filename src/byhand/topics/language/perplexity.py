@@ -9,6 +9,7 @@ from byhand.author import (
     Library,
     Math,
     Topic,
+    Variable,
     Vector,
     Work,
     exp,
@@ -82,6 +83,11 @@ TOPIC = Topic(
     inputs={"probabilities": Vector("p", "the probability of each token", minimum=0, maximum=1)},
     rules=["Cross-entropy is in bits per token."],
     answers={"cross_entropy": "the cross-entropy", "perplexity": "the perplexity"},
+    variables={
+        "surprisal": Variable("the surprisal of each token, in bits", minimum=0),
+        "cross_entropy": Variable(minimum=0),
+        "perplexity": Variable(minimum=1),
+    },
     settings=[
         "A language model gave these probabilities to the tokens of a text, one after another.",
         "A phone's keyboard gave these probabilities to the words that its user went on to type.",

@@ -14,6 +14,7 @@ from byhand.author import (
     Library,
     Matrix,
     Topic,
+    Variable,
     Work,
     compare,
     excerpt,
@@ -22,12 +23,14 @@ from byhand.author import (
     log2,
     maximum,
     position,
+    probability,
     renamed,
     sub,
     total,
 )
 
 FEW_WORDS = 6  # the totals of more rows go in a table
+LARGEST_PMI = 113  # no PMI exceeds log2 N in size, and 100 by 100 counts below 1e30 keep N below 2**113
 VOCABULARIES = [  # words and their contexts, for each setting
     (["tea", "soup", "bread", "juice"], ["hot", "fresh", "sweet", "cheap"]),
     (["bank", "market", "council", "union"], ["local", "report", "money", "plan"]),
@@ -187,6 +190,16 @@ TOPIC = Topic(
     },
     rules=["Logarithms are to base 2, so PMI is in bits."],
     answers={"pmi": "the PMI", "ppmi": "the PPMI"},
+    variables={
+        "row_total": Variable("the total of each word's row", minimum=0),
+        "column_total": Variable("the total of the context's column", minimum=1),
+        "total": Variable("the total of all the counts", minimum=1),
+        "p_joint": probability("the joint probability $P(w,c)$"),
+        "p_word": probability("the word's probability $P(w)$"),
+        "p_context": probability("the context's probability $P(c)$"),
+        "pmi": Variable(minimum=-LARGEST_PMI, maximum=LARGEST_PMI),
+        "ppmi": Variable(minimum=0, maximum=LARGEST_PMI),
+    },
     settings=[
         f"The table counts words and their contexts in {corpus}. "
         "Consider the word “{word}” with the context “{context}”."

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from byhand.author import Answers, Draw, Givens, Library, Text, Topic, Work, total
+from byhand.author import Answers, Draw, Givens, Library, Text, Topic, Variable, Work, total
 from byhand.topics.language import _alignment, _sentences
 
 _ERRORS = {"S": "substitutions", "D": "deletions", "I": "insertions"}
@@ -71,6 +71,14 @@ TOPIC = Topic(
     },
     rules=["Words are split at spaces, and letter case and punctuation matter."],
     answers={"wer": "the word error rate"},
+    variables={
+        "d": Variable("the table of distances between prefixes", minimum=0),
+        "substitutions": Variable("the number of substitutions", minimum=0),
+        "deletions": Variable("the number of deletions", minimum=0),
+        "insertions": Variable("the number of insertions", minimum=0),
+        "length": Variable("the number of words in the reference", minimum=1),
+        "wer": Variable(minimum=0),
+    },
     settings=[
         "A system's output, the hypothesis, is compared with a correct reference.",
         "A speech recogniser heard the reference, and wrote down the hypothesis.",

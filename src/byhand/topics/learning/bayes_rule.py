@@ -16,6 +16,7 @@ from byhand.author import (
     brief,
     compare,
     fraction,
+    probability,
 )
 
 
@@ -124,6 +125,13 @@ TOPIC = Topic(
     },
     conventions={"zero_division": ZERO_DIVISION},
     answers={"evidence": "the evidence $P(E)$", "posterior": r"the posterior $P(H\mid E)$"},
+    variables={
+        "complement": probability(r"the probability $P(\neg H)$"),
+        "true_positive": probability(r"the probability of a true positive, $P(H\cap E)$"),
+        "false_positive": probability(r"the probability of a false positive, $P(\neg H\cap E)$"),
+        "evidence": probability(),
+        "posterior": probability(),
+    },
     settings=[
         "A test for a hypothesis $H$ gives a positive result $E$, with {given}.",
         "Let $H$ mean that a patient has a disease, and $E$ that a screening test is positive, with {given}.",

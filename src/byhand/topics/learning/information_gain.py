@@ -19,6 +19,7 @@ from byhand.author import (
     Only,
     Text,
     Topic,
+    Variable,
     Work,
     dot,
     excerpt,
@@ -224,6 +225,12 @@ TOPIC = Topic(
         "impurity": "the impurity before splitting",
         "gains": "the gain of each column",
         "best": "the best column",
+    },
+    variables={
+        "impurity": Variable(minimum=0),
+        "branch": Variable("the impurity of each branch of each column", minimum=0),
+        "after": Variable("the impurity that remains after each split", minimum=0),
+        "gain": Variable("the gain of each column", minimum=0),
     },
     settings=[
         "A decision tree is to predict “{target}” from the other columns of the table.",

@@ -21,6 +21,7 @@ from byhand.author import (
     Series,
     Size,
     Topic,
+    Variable,
     Vector,
     Work,
     folded,
@@ -91,7 +92,9 @@ def solve(work: Work, points: list[Point], labels: list[str], query: Point, k: i
             length, via = total(parts), total(map(folded, parts))
         distances.append(work.step(f"d[{i}]", sub("d", i), length, via=via))
     gaps = differences(list(map(_points.values, points)), _points.values(query))
-    order, slips = ranked(gaps, ORDERS[distance]), wrong_voters(gaps, labels, k, distance)
+    # The recorded distances decide, so that the vote follows those that a student carries.
+    order = sorted(ranked(gaps, ORDERS[distance]), key=lambda i: distances[i].value)
+    slips = wrong_voters(gaps, labels, k, distance)
     nearest = next((voters for name, voters in slips.items() if work.slip(name)), order[:k])
     rank = {i: place for place, i in enumerate(order, 1)}
     rows = [[i + 1, tuple(point), labels[i], distances[i], rank[i]] for i, point in enumerate(points)]
@@ -227,6 +230,10 @@ TOPIC = Topic(
     },
     rules=["Of equally near points, take the earlier. A tied vote goes to the class that sorts first."],
     answers={"prediction": "the predicted class"},
+    variables={
+        "d": Variable("the distance from each point to the query", minimum=0),
+        "votes": Variable("the votes for each class", minimum=0),
+    },
     settings=[
         "A query is to be classified by its $k$ nearest neighbours among these labelled points.",
         "A sorting machine scores fruit for size and colour. A new fruit, the query, is classified by its "

@@ -13,6 +13,7 @@ from byhand.author import (
     Plot,
     Series,
     Topic,
+    Variable,
     Vector,
     Work,
     dot,
@@ -163,6 +164,14 @@ TOPIC = Topic(
         "predict_at": Number("x_0", "predict at; the $x$ whose $y$ is wanted", optional=True),
     },
     answers={"slope": "the slope", "intercept": "the intercept", "prediction": "the prediction at $x_0$"},
+    variables={
+        "mean_x": Variable("the mean of $x$"),
+        "mean_y": Variable("the mean of $y$"),
+        "dx": Variable("the deviations of $x$ from its mean"),
+        "dy": Variable("the deviations of $y$ from its mean"),
+        "s_xy": Variable("the sum of the products of the deviations, $S_{xy}$"),
+        "s_xx": Variable("the sum of the squared deviations of $x$, $S_{xx}$", minimum=0),
+    },
     settings=[
         "A straight line is to be fitted by least squares, to predict $y$ from $x$.",
         "A least-squares line is to predict a plant's height $y$, in cm, from its age $x$ in weeks.",

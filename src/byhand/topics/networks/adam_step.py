@@ -10,6 +10,7 @@ from byhand.author import (
     Math,
     Number,
     Topic,
+    Variable,
     Vector,
     Work,
     compare,
@@ -132,6 +133,15 @@ TOPIC = Topic(
     },
     rules=[r"Both averages start at 0 and are bias-corrected, and $\epsilon$ goes outside the square root."],
     answers={"theta": "the final parameter"},
+    variables={
+        "first_m": Variable("the starting average of the gradients", 0, 0),
+        "first_v": Variable("the starting average of the squared gradients", 0, 0),
+        "m": Variable("the moving average of the gradients at each update"),
+        "v": Variable("the moving average of the squared gradients at each update", minimum=0),
+        "m_hat": Variable("the bias-corrected average of the gradients at each update"),
+        "v_hat": Variable("the bias-corrected average of the squared gradients at each update", minimum=0),
+        "new_theta": Variable("the parameter after each update"),
+    },
     settings=[
         "Adam updates one parameter, once for each gradient below.",
         "An image classifier is trained with Adam. These are the first gradients of one of its weights.",

@@ -13,9 +13,11 @@ from byhand.author import (
     Matrix,
     Only,
     Topic,
+    Variable,
     Work,
     as_float,
     dot,
+    probability,
     sqrt,
     sub,
 )
@@ -174,6 +176,14 @@ TOPIC = Topic(
     },
     rules=["$A_{i,j}$ is the weight of query $i$ on key $j$, and row $i$ of $O$ is that query's output."],
     answers={"weights": "the attention weights", "output": "the output"},
+    variables={
+        "dimensions": Variable("the number of dimensions of a key", minimum=1),
+        "score": Variable("the score of each query against each key"),
+        "largest": Variable("the largest score of each row"),
+        "power": Variable("the exponentials of the scores", minimum=0),
+        "sum": Variable("the sum of each row's exponentials", minimum=0),
+        "weights": probability(),
+    },
     ask=["weights[2,1]", "weights[2,2]", "output[2,1]", "output[1,1]"],
     settings=[
         "One head of attention has the queries, keys and values below.",

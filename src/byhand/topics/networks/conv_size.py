@@ -1,6 +1,18 @@
 """The output size and the parameter count of a convolutional layer."""
 
-from byhand.author import Answers, Count, Draw, Expr, Givens, InputError, Library, Topic, Work, floor
+from byhand.author import (
+    Answers,
+    Count,
+    Draw,
+    Expr,
+    Givens,
+    InputError,
+    Library,
+    Topic,
+    Variable,
+    Work,
+    floor,
+)
 
 MOST = 50_000
 
@@ -111,6 +123,11 @@ TOPIC = Topic(
     },
     rules=["Padding is added on every side, the output size is rounded down, and each filter has one bias."],
     answers={"output_size": "the output size", "parameters": "the number of parameters"},
+    variables={
+        "output_size": Variable(minimum=1),
+        "filter_weights": Variable("the number of weights in one filter", minimum=1),
+        "parameters": Variable(minimum=2),
+    },
     settings=[
         "A convolutional layer with square kernels takes a square input, with {given}.",
         "A network for road signs slides square kernels over a square input, with {given}.",

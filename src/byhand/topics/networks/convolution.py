@@ -10,6 +10,7 @@ from byhand.author import (
     Matrix,
     Size,
     Topic,
+    Variable,
     Work,
     dot,
     lift,
@@ -176,6 +177,7 @@ TOPIC = Topic(
         "Any pooling takes the maximum $M$ of each whole block of the output $Y$, and blocks do not overlap.",
     ],
     answers={"output": "the output", "pooled": "the pooled output"},
+    variables={"output": Variable(), "pooled": Variable()},
     ask=["output[1,1]", "output[1,2]", "output[2,1]", "output[2,2]", "pooled[1,1]"],
     settings=[
         "A convolutional layer applies one kernel to the input below.",

@@ -10,6 +10,7 @@ from byhand.author import (
     Math,
     Number,
     Topic,
+    Variable,
     Vector,
     Work,
     mean,
@@ -139,6 +140,12 @@ TOPIC = Topic(
     },
     rules=[r"The variance divides by $n$, and $\epsilon$ goes inside the square root."],
     answers={"mean": "the mean", "variance": "the variance", "output": "the output"},
+    variables={
+        "deviation": Variable("the deviations from the mean"),
+        "variance": Variable(minimum=0),
+        "spread": Variable(r"the divisor $\sqrt{\sigma^2+\epsilon}$", minimum=0),
+        "normalised": Variable("the normalised values, before the scale and the shift"),
+    },
     ask=["mean", "variance", "output[1]", "output[2]"],
     settings=[
         "Layer normalisation turns the features $x$ into the output $y$.",

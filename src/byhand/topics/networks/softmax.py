@@ -9,11 +9,13 @@ from byhand.author import (
     Library,
     Size,
     Topic,
+    Variable,
     Vector,
     Work,
     ln,
     log10,
     numbered,
+    probability,
     total,
 )
 from byhand.topics.networks import _softmax
@@ -114,6 +116,14 @@ TOPIC = Topic(
     },
     rules=["Logarithms are natural, and classes count from 1."],
     answers={"probabilities": "the probabilities", "cross_entropy": "the cross-entropy"},
+    variables={
+        "largest": Variable("the largest logit"),
+        "power": Variable("the exponentials", minimum=0),
+        "sum": Variable("the sum of the exponentials", minimum=0),
+        "probabilities": probability(),
+        "rest": Variable("the ratio of the other exponentials' sum to the true class's", minimum=0),
+        "cross_entropy": Variable(minimum=0),
+    },
     settings=[
         "A classifier gives one logit to each class, and softmax is applied.",
         "An image classifier gives one logit to each kind of animal, and softmax is applied.",
