@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
-from msgspec import Struct
+from msgspec import Struct, json
 
 from byhand.documents import example, lesson
 from byhand.documents.blocks import Document, Equation, Listing
 from byhand.figures.kinds import Figure
 from byhand.maths.numerals import Style
 from byhand.prose import prose, text_of
+from byhand.questions import written
 from byhand.trace.chance import DIFFICULTIES
 from byhand.trace.library import run_library
 from byhand.trace.listing import replay
@@ -85,6 +86,7 @@ class Site:
     def _assets(self) -> Iterator[File]:
         paths = in_use(self.templates)
         yield "assets/style.css", b"\n".join(paths[name].read_bytes() for name in _STYLES)
+        yield "assets/reading-rules.js", b"byhand.reading = %b;\n" % json.encode(written.rules())
         for name, path in paths.items():
             if name.startswith(("site/", "html/fonts/")) and path.suffix != ".j2" and name not in _STYLES:
                 yield f"assets/{name.partition('/')[2]}", path.read_bytes()
