@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import TypeAlias
+from urllib.parse import quote
 
 from msgspec import Struct
 
@@ -34,10 +35,19 @@ class Code(_Tagged, frozen=True):
 
 
 class Link(_Tagged, frozen=True):
-    """Text that names a topic. Only the study site has somewhere to send it."""
+    """Text that names a topic, which only the study site can lead to, or else a file.
+
+    `address` is the file's path from the document's folder, with `/` and no escapes.
+    """
 
     text: str
-    topic: str
+    topic: str = ""
+    address: str = ""
+
+    @property
+    def url(self) -> str:
+        """The address as a relative URL."""
+        return quote(self.address)
 
 
 class _Slot(Struct, frozen=True):

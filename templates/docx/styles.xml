@@ -36,6 +36,8 @@
 {% call style("Blank") %}<w:pPr><w:tabs><w:tab w:val="right" w:leader="dot" w:pos="9060"/></w:tabs><w:spacing w:before="240"/><w:ind w:left="280"/></w:pPr>{% endcall %}
 {% call style("Working") %}<w:pPr><w:spacing w:after="0" w:line="270" w:lineRule="exact"/></w:pPr>{% endcall %}
 <w:style w:type="character" w:styleId="Marks"><w:name w:val="Marks"/><w:rPr><w:color w:val="000000"/><w:sz w:val="22"/></w:rPr></w:style>
+<w:style w:type="character" w:styleId="Corner"><w:name w:val="Corner"/><w:rPr><w:sz w:val="15"/></w:rPr></w:style>
+<w:style w:type="character" w:styleId="Hyperlink"><w:name w:val="Hyperlink"/><w:rPr><w:color w:val="1F3A5F"/><w:u w:val="single"/></w:rPr></w:style>
 <w:style w:type="character" w:styleId="Strong"><w:name w:val="Strong"/><w:rPr><w:b/></w:rPr></w:style>
 <w:style w:type="character" w:styleId="Code"><w:name w:val="Code"/><w:rPr>{{ typewriter }}<w:noProof/><w:sz w:val="19"/></w:rPr></w:style>
 </w:styles>

@@ -10,6 +10,7 @@
   else if span.kind == "math" { span.lines.map(formula).join(" ") }
   else if span.kind == "strong" { strong(span.text) }
   else if span.kind == "code" { raw(span.text) }
+  else if span.kind == "link" and span.url != "" { link(span.url, text(fill: accent, underline(span.text))) }
   else { [#span.text] }
 }
 
@@ -131,8 +132,9 @@
 })
 
 #let answer_space(it, write) = {
-  block(height: it.lines * 14.5pt, spacing: 0pt, sticky: true, breakable: false)
+  block(height: it.lines * 14.5pt, spacing: 0pt, sticky: it.boxes != (), breakable: false)
   v(it.lines * 1fr) // The questions on a page share whatever room is left.
+  if it.boxes == () { return }
   let across = calc.min(it.across, it.boxes.len())
   block(width: 100%, above: 1em, breakable: it.boxes.len() > 12 * across, align(right, grid(
     columns: (100% / it.across - 76pt, 76pt) * across,
@@ -141,6 +143,25 @@
     inset: (x, _) => if calc.even(x) { (x: 5pt) } else { 0pt },
     ..for label in it.boxes { ([#prose(label)], rect(width: 100%, height: 24pt, stroke: 0.6pt)) },
   )))
+}
+
+#let answer_grid(it, write) = for panel in it.panels {
+  let cell(cell) = if cell.blank {
+    std.table.cell(stroke: 0.6pt, align: left + top, inset: 2.5pt, text(size: 0.7em, [#prose(cell.text)]))
+  } else { [#prose(cell.text)] }
+  let header = panel.header.map(spans => std.table.cell(inset: (bottom: 0.5em), strong[#prose(spans)]))
+  block(width: 100%, spacing: 1.3em, breakable: false, sticky: panel.stays_with_next, align(center, {
+    if panel.caption != () { block(below: 0.7em, text(size: 10pt, prose(panel.caption))) }
+    set par(leading: 0.5em)
+    std.table(
+      columns: (panel.heading_width * 1em,) + (panel.cell_width * 1em,) * (panel.rows.first().len() - 1),
+      rows: if header != () { (auto,) } + (panel.row_height * 1em,),
+      align: (x, _) => horizon + if x == 0 { right } else { center },
+      inset: (x, _) => (left: 0.25em, right: if x == 0 { 0.5em } else { 0.25em }, y: 0.2em),
+      ..if header != () { (std.table.header(..header),) },
+      ..for (first, ..rest) in panel.rows { (strong[#prose(first.text)], ..rest.map(cell)) },
+    )
+  }))
 }
 
 #let new_page(it, write) = pagebreak(weak: true)

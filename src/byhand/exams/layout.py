@@ -6,6 +6,7 @@ from math import ceil
 from byhand.documents import blocks
 from byhand.documents.blocks import AnswerSpace, Beside, Block, Label, Table, Together
 from byhand.prose import Math, Prose
+from byhand.writers.grids import grid_panels
 from byhand.writers.pictures import size
 from byhand.writers.tables import panels
 from byhand.writers.wrapping import LINE, lines, maths_width, text_width
@@ -49,6 +50,8 @@ def _height(block: Block) -> float:
             return (1.4 + ("\\frac" in latex)) * len(lines(latex)) + 1.2 * latex.count("\\\\")
         case Table():
             return sum((len(panel.rows) + 1) * (2.4 if panel.wraps else 1.2) + 2 for panel in panels(block))
+        case blocks.AnswerGrid():
+            return sum(panel.height for panel in grid_panels(block)) * 11 / LINE_POINTS  # an em is 11 points
         case blocks.Picture(figure):
             return size(figure)[1] / LINE_POINTS + 3
         case Beside(inside):

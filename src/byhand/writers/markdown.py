@@ -9,6 +9,7 @@ from byhand.errors import InputError
 from byhand.figures.kinds import Figure
 from byhand.maths.latex import bare_number, one_line, portable
 from byhand.prose import Code, Link, Math, Prose, Span, Strong
+from byhand.writers.grids import squared
 from byhand.writers.pictures import SideFiles, data_uri
 from byhand.writers.templating import Dialect
 
@@ -39,6 +40,8 @@ def _runs(spans: Prose) -> list[tuple[type, str]]:
         elif isinstance(span, Strong):
             before, core, after = one_line(span.text).partition(one_line(span.text).strip() or "\n")
             pieces = [(str, before), (Strong, core), (str, after)] if core else [(str, before)]
+        elif isinstance(span, Link) and span.address:
+            pieces = [(Link, f"[{_alt(span.text)}]({span.url})")]
         else:
             pieces = [(str if isinstance(span, Link) else Code, span.text)]
         for kind, text in pieces:
@@ -59,13 +62,15 @@ def _marked_up(kind: type, text: str, in_cell: bool) -> str:
         code = one_line(text)
         pad = " " * bool(code.strip() and (code[0] in "` " or code[-1] in "` "))
         text = f"{_fence(code, 1)}{pad}{code}{pad}{_fence(code, 1)}"
-    else:
+    elif kind is not Link:
         text = f"**{_escape(text)}**" if kind is Strong else _escape(text)
     return text.replace("|", r"\|") if in_cell else text
 
 
 def _clash(neighbour: str, kind: type, text: str) -> bool:
-    """Whether a character would stop the `$` or `**` beside it from being read as a mark."""
+    """Whether a character would stop the `$`, `**` or link beside it from being read as one."""
+    if kind is Link:
+        return neighbour == "!"
     if kind is Math:
         return neighbour.isdecimal() or neighbour == "\\"
     return kind is Strong and not text.isalnum() and not (neighbour.isspace() or _is_mark(neighbour))
@@ -113,6 +118,8 @@ def _bold(span: Span) -> Span:
     if isinstance(span, Math):
         number = _number(span.latex)
         return Strong(number) if number else Math(rf"\boldsymbol{{{span.latex}}}")
+    if isinstance(span, Link) and span.address:
+        return span
     return Strong(span if isinstance(span, str) else span.text)
 
 
@@ -138,6 +145,7 @@ DIALECT = Dialect(
         "maths": _maths,
         "alt": _alt,
         "fence": _fence,
+        "squared": squared,
     },
     {"image": data_uri},
 )

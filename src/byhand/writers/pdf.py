@@ -7,9 +7,20 @@ from xml.etree.ElementTree import Element
 
 from msgspec import Struct, json
 
-from byhand.documents.blocks import Cell, Document, Equation, Listing, Paragraph, Picture, Replay, Table
+from byhand.documents.blocks import (
+    AnswerGrid,
+    Cell,
+    Document,
+    Equation,
+    Listing,
+    Paragraph,
+    Picture,
+    Replay,
+    Table,
+)
 from byhand.maths.latex import ACCENTS, bare_number, elements, one_line, plain
-from byhand.prose import Math
+from byhand.prose import Link, Math
+from byhand.writers.grids import grid_panels
 from byhand.writers.pictures import SideFiles, drawing, size
 from byhand.writers.tables import panels
 from byhand.writers.templating import code_lines, macro_name, moments, overrides
@@ -110,6 +121,10 @@ def _converted(value: Any) -> Any:
             fields = {"lines": _maths(latex, LINE)}
         case Table(caption, row_headers=row_headers):
             fields = {"caption": _data(caption), "row_headers": row_headers, "panels": _data(panels(value))}
+        case AnswerGrid():
+            fields = {"panels": _data(grid_panels(value))}
+        case Link(text, topic):
+            fields = {"text": _data(text), "topic": topic, "url": value.url}
         case Picture(figure):
             fields = {"svg": drawing(figure), "width": size(figure)[0], "height": size(figure)[1]}
             fields |= {"alt": one_line(figure.alt), "caption": _data(figure.caption)}

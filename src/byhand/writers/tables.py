@@ -47,7 +47,7 @@ def alignments(table: Table) -> list[Literal["left", "right"]]:
 
 
 @lru_cache(maxsize=8192)
-def _extent(cell: Cell, bold: bool) -> tuple[float, float]:
+def extent(cell: Cell, bold: bool) -> tuple[float, float]:
     """A cell's width on one line, and the least width that it can wrap to."""
     whole = least = 0.0
     for span in cell.text:
@@ -64,7 +64,7 @@ def _extent(cell: Cell, bold: bool) -> tuple[float, float]:
 
 
 def _extents(table: Table) -> list[tuple[float, float]]:
-    sizes = ([_extent(cell, row == 0) for row, cell in enumerate(column)] for column in _columns(table))
+    sizes = ([extent(cell, row == 0) for row, cell in enumerate(column)] for column in _columns(table))
     return [(max(s[0] for s in size) + PADDING, max(s[1] for s in size) + PADDING) for size in sizes]
 
 

@@ -14,6 +14,7 @@ from byhand.documents.blocks import Block, Document, Event, Replay
 from byhand.errors import ByhandError, InputError, unknown
 from byhand.maths.latex import one_line, plain
 from byhand.prose import text_of
+from byhand.writers.grids import grid_panels
 from byhand.writers.tables import alignments
 
 BUILT_IN = Path(import_module("byhand_templates").__path__[0])
@@ -87,6 +88,7 @@ def moments(replay: Replay) -> list[tuple[Event, list[tuple[str, str, bool]]]]:
 _SHARED_FILTERS: dict[str, Callable[..., Any]] = {
     "alignments": alignments,
     "code_lines": code_lines,
+    "grid_panels": grid_panels,
     "kind": lambda value: "str" if isinstance(value, str) else macro_name(type(value).__name__),
     "moments": moments,
     "one_line": one_line,
@@ -167,7 +169,7 @@ class Macros:
     def blocks(self, blocks: Iterable[Block]) -> str:
         """Blocks, one after another. Macros call this as `blocks(...)` for blocks that hold others."""
         try:
-            return self._dialect.separator.join(map(self._block, blocks))
+            return self._dialect.separator.join(filter(None, map(self._block, blocks)))
         except Exception as error:
             raise self._explained(error) from None
 

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -32,6 +33,11 @@ def _kept_with_next(paragraphs: str) -> Markup:
     return Markup(re.sub(r"(<w:pStyle [^>]*/>)(?!<w:keepNext/>)", r"\1<w:keepNext/>", str(paragraphs)))
 
 
+def _target(address: str) -> str:
+    """A file's address as Word writes one: only ASCII is escaped."""
+    return "".join(char if not char.isascii() and char.isprintable() else quote(char) for char in address)
+
+
 _DIALECT = Dialect(
     "docx",
     {
@@ -50,14 +56,17 @@ def write(document: Document, templates: Path | None, side: SideFiles | None) ->
     """A document as a .docx file."""
     formulas: dict[str, int] = {}
     figures: dict[Figure, int] = {}
+    links: dict[str, int] = {}
     macros = _DIALECT.macros(
         templates,
         maths=lambda latex: Markup(f"<maths n='{formulas.setdefault(latex, len(formulas))}'/>"),
         image=lambda figure: figures.setdefault(figure, len(figures) + 1),
+        link=lambda address: links.setdefault(_target(address), len(links) + 1),
     )
     body = macros.blocks(document.blocks)
     texts = {
-        part: macros.page(document, name, body=body, images=len(figures)) for part, name in _PARTS.items()
+        part: macros.page(document, name, body=body, images=len(figures), links=links)
+        for part, name in _PARTS.items()
     }
     native = equations(list(formulas)) if formulas else []
     parts = {

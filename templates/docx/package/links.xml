@@ -6,4 +6,7 @@
 {% for number in range(1, images + 1) %}
 <Relationship Id="figure{{ number }}" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/image" Target="media/figure{{ number }}.png"/>
 {% endfor %}
+{% for target, number in links.items() %}
+<Relationship Id="link{{ number }}" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/hyperlink" Target="{{ target }}" TargetMode="External"/>
+{% endfor %}
 </Relationships>
