@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byhand.errors import ByhandError
-from byhand.files import edited, safe_name, write_file, write_folder, writing
+from byhand.files import safe_name, write_file, writing
+from byhand.folders import edited, write_folder
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes and devices")
 FIRST = {"a.txt": b"1", "same.txt": b"s", "old/deep/b.txt": b"2", "teacher/answers.csv": b"blank"}
@@ -140,7 +141,7 @@ def test_a_failure_at_any_move_leaves_the_last_build(tmp_path, monkeypatch, inte
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Path, "replace", failing)
-    for failure in range(8):
+    for failure in range(9):
         calls = count()
         with pytest.raises(KeyboardInterrupt if interrupted else ByhandError):
             build(tmp_path, SECOND)

@@ -172,7 +172,7 @@ def test_an_interrupted_build_leaves_the_last_one_whole(build, tmp_path):
     before = contents(folder)
     words = command(tmp_path / "exam.toml", "-o", folder, "--variants", 3000)
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
-        while process.poll() is None and not list(folder.glob(".byhand-*.tmp/new/students/A005.pdf")):
+        while process.poll() is None and not list(folder.glob(".byhand-build/new/students/A005.pdf")):
             time.sleep(0.05)
         process.send_signal(signal.SIGTERM)
         assert "Interrupted" in process.communicate()[1]

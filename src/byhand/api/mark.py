@@ -7,12 +7,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from byhand import writers
+from byhand.api.exam_folder import exam_folder
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.documents.blocks import Document
 from byhand.errors import InputError
 from byhand.exams.cells import csv_bytes
 from byhand.exams.record import RECORD, Record, read_record
-from byhand.files import edited, safe_name, write_folder
+from byhand.files import safe_name
+from byhand.folders import edited, write_folder
 from byhand.marking import feedback as pages
 from byhand.marking.papers import MarkedPaper, Printed, mark_script
 from byhand.marking.report import marks_rows, report
@@ -48,37 +50,38 @@ def mark(
 
     The marks, the class report and the students' feedback go in `folder/teacher`, wholly or not at all.
     """
-    record, teacher = read_record(folder), Path(folder, RECORD).parent
-    format = writers.format_for(format, None)
-    if Path(answers).resolve() in ((teacher / name).resolve() for name in (MARKS, NEW_MARKS)):
-        raise InputError(
-            f"{answers} holds marks, not answers. Fill in {teacher / 'answers.csv'} and name that."
-        )
-    submissions = read_scripts(answers, record, encoding)
-    notices = list(submissions.notices)
-    marks = NEW_MARKS if edited(teacher, MARKS, manifest=MANIFEST) else MARKS
-    if marks != MARKS:
-        notices.append(f"{MARKS} has been edited, so it stays as it is. These marks are in {NEW_MARKS}.")
-    extension = writers.extension(format)
-    own_templates = Path(templates) if templates else None
-    marked: list[MarkedPaper] = []
+    with exam_folder(folder):
+        record, teacher = read_record(folder), Path(folder, RECORD).parent
+        format = writers.format_for(format, None)
+        if Path(answers).resolve() in ((teacher / name).resolve() for name in (MARKS, NEW_MARKS)):
+            raise InputError(
+                f"{answers} holds marks, not answers. Fill in {teacher / 'answers.csv'} and name that."
+            )
+        submissions = read_scripts(answers, record, encoding)
+        notices = list(submissions.notices)
+        marks = NEW_MARKS if edited(teacher, MARKS, manifest=MANIFEST) else MARKS
+        if marks != MARKS:
+            notices.append(f"{MARKS} has been edited, so it stays as it is. These marks are in {NEW_MARKS}.")
+        extension = writers.extension(format)
+        own_templates = Path(templates) if templates else None
+        marked: list[MarkedPaper] = []
 
-    def documents() -> Iterator[tuple[str, Document]]:
-        taken: set[str] = set()
-        for script, questions, paper in _marked(record, submissions, Catalogue(topics)):
-            marked.append(paper)
-            if feedback and not script.is_blank:
-                name = f"{FEEDBACK}/{_stem(script, taken)}.{extension}"
-                yield name, pages.feedback(record, script, questions, paper)
-            if progress:
-                progress(len(marked), len(submissions.scripts))
-        yield f"report.{extension}", report(record, marked, notices)
+        def documents() -> Iterator[tuple[str, Document]]:
+            taken: set[str] = set()
+            for script, questions, paper in _marked(record, submissions, Catalogue(topics)):
+                marked.append(paper)
+                if feedback and not script.is_blank:
+                    name = f"{FEEDBACK}/{_stem(script, taken)}.{extension}"
+                    yield name, pages.feedback(record, script, questions, paper)
+                if progress:
+                    progress(len(marked), len(submissions.scripts))
+            yield f"report.{extension}", report(record, marked, notices)
 
-    def files() -> Iterator[tuple[str, bytes]]:
-        yield from writers.file_set(documents(), format, templates=own_templates)
-        yield marks, csv_bytes(marks_rows(record, submissions, marked))
+        def files() -> Iterator[tuple[str, bytes]]:
+            yield from writers.file_set(documents(), format, templates=own_templates)
+            yield marks, csv_bytes(marks_rows(record, submissions, marked))
 
-    write_folder(teacher, files(), manifest=MANIFEST)
+        write_folder(teacher, files(), manifest=MANIFEST)
     has_feedback = feedback and not all(paper.is_blank for paper in marked)
     return Marking(
         marked,

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from byhand import writers
+from byhand.api.exam_folder import MANIFEST, exam_folder
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.errors import InputError
 from byhand.exams.build import ANSWERS, exam_files
@@ -14,9 +15,7 @@ from byhand.exams.file import changed
 from byhand.exams.record import RECORD, Record, read_record
 from byhand.exams.sitting import Sitting
 from byhand.exams.source import ExamSource, class_of, exam_from
-from byhand.files import edited, write_folder
-
-MANIFEST = ".byhand-sheet.json"
+from byhand.folders import edited, is_vacant, write_folder
 
 
 class Sheet(Struct, frozen=True):
@@ -80,22 +79,26 @@ def sheet(
     exam, path = exam_from(
         source, catalogue, encoding, given=given or None, count=count, difficulty=difficulty, style=style
     )
-    if path:
-        folder = Path(output or path.stem)
-        old = _earlier(folder, force)
-    else:
-        folder, old = Path(output or "practice"), None
-        if _is_built(folder):
-            folder = next(beside for n in counting(2) if not (beside := folder / f"sheet-{n}").exists())
-    exam = changed(
-        exam,
-        {"title": title, "variants": variants, "roster": roster and str(roster), "seed": seed, "back": back}
-        | {"formula_sheet": formula_sheet, "paper_size": paper_size, "places": places}
-        | {"step_places": step_places, "fractions": fractions, "decimal_comma": decimal_comma},
-    )
-    sitting = Sitting(exam, class_of(exam, 1, encoding), catalogue, old, force)
-    files = exam_files(sitting, format, Path(templates) if templates else None, jobs, progress)
-    write_folder(folder, files, manifest=MANIFEST, keep=[ANSWERS], known=[RECORD] if old else [])
+    folder = Path(output or (path.stem if path else "practice"))
+    with exam_folder(folder, create=True):
+        old = _earlier(folder, force) if path else None
+        if not path and _is_built(folder):
+            folder = next(beside for n in counting(2) if is_vacant(beside := folder / f"sheet-{n}"))
+        exam = changed(
+            exam,
+            {
+                "title": title,
+                "variants": variants,
+                "roster": roster and str(roster),
+                "seed": seed,
+                "back": back,
+            }
+            | {"formula_sheet": formula_sheet, "paper_size": paper_size, "places": places}
+            | {"step_places": step_places, "fractions": fractions, "decimal_comma": decimal_comma},
+        )
+        sitting = Sitting(exam, class_of(exam, 1, encoding), catalogue, old, force)
+        files = exam_files(sitting, format, Path(templates) if templates else None, jobs, progress)
+        write_folder(folder, files, manifest=MANIFEST, keep=[ANSWERS], known=[RECORD] if old else [])
     notices = sitting.notices()
     if path and exam.back != "nothing":
         notices.append(f"These papers have the {exam.back} at the back, so they are for practice only.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import structs
 
 from byhand.catalogue import Catalogue, TopicPaths
-from byhand.files import write_folder
+from byhand.folders import write_folder
 from byhand.maths.numerals import make_style
 from byhand.website.course import base_address, read_course
 from byhand.website.pages import Site
