@@ -22,7 +22,7 @@ MOST_COLUMNS = 10
 class Run:
     """A finished run. Its attributes are the function's own arguments and variables, as it left them.
 
-    `passes` holds them as they stood after each pass of the outer loops. `given` has the inputs as they came.
+    `given` has the inputs and conventions as they came, before the function changed any.
     """
 
     def __init__(self, recorder: Recorder, variables: Mapping[str, Any]) -> None:
@@ -35,10 +35,9 @@ class Run:
         except KeyError:
             raise AttributeError(f"the function has set no variable {name!r}") from None
 
-    @property
-    def passes(self) -> list["Run"]:
-        """The variables after each pass of the outer loops."""
-        return [Run(self._recorder, variables) for variables in self._recorder.passes]
+    def passes(self, name: str) -> list["Run"]:
+        """The variables as they stood after each pass of the outer loop that sets this one."""
+        return [Run(self._recorder, variables) for names, variables in self._recorder.passes if name in names]
 
     def tied(self, *values: Any) -> bool:
         """Whether a tie decided any of these choices or, if none is named, any choice at all."""

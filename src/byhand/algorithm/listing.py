@@ -4,15 +4,17 @@ import ast
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from byhand.algorithm.rewriting import answers_in, code
+from byhand.algorithm.rewriting import answers_in, code, names_set, returns_in
 from byhand.algorithm.solver import Finished
-from byhand.algorithm.source import names_in, text_of
+from byhand.algorithm.source import Source, names_in, text_of
 from byhand.maths.numbers import as_float
 from byhand.trace.answers import AnyOrder, flattened
 from byhand.trace.library import matches
 from byhand.trace.listing import execute, is_small, python_literal, result_line, rounding, transcript
 from byhand.trace.solution import Solution
 from byhand.trace.steps import label_of
+
+LONGEST_LINE = 100
 
 
 class Listing(NamedTuple):
@@ -105,55 +107,68 @@ def _set_before_use(function: ast.FunctionDef) -> set[str]:
     found: set[str] = set()
     for statement in function.body:
         seen.update(names_in(statement, ast.Load))
-        found.update(set(names_in(statement, ast.Store)) - seen)
+        if isinstance(statement, ast.Assign):
+            found.update(set(names_set(statement)) - seen)
     return found
 
 
+def _inlined(function: ast.FunctionDef) -> tuple[str, dict[str, str]] | None:
+    """A function's body without its `def`, and the variable that holds each answer, if it can stand so."""
+    *body, last = function.body
+    is_bound = any(isinstance(node, ast.Nonlocal) for node in ast.walk(function))
+    if list(returns_in(function)) != [last] or is_bound or function.name in names_in(function):
+        return None
+    lines, variables = [text_of(body)] * bool(body), {}
+    for name, item in answers_in(vars(last)["value"]).items():
+        variables[name] = item.id if isinstance(item, ast.Name) else name
+        lines += [] if isinstance(item, ast.Name) else [f"{name} = {ast.unparse(item)}"]
+    return "\n".join(lines), variables
+
+
+def _called(source: Source, finished: Finished) -> tuple[str, dict[str, str]]:
+    """The same for a function that keeps its `def`, and is called."""
+    function, names = source.function, list(finished.answers)
+    arguments = [a.arg for a in function.args.args] + [f"{a.arg}={a.arg}" for a in function.args.kwonlyargs]
+    is_dict = len(names) > 1 and any(isinstance(node.value, ast.Dict) for node in returns_in(function))
+    call = f"{function.name}({', '.join(arguments)})" + ".values()" * is_dict
+    return f"{text_of([function])}\n\n{', '.join(names)} = {call}", {name: name for name in names}
+
+
+def _imports(statements: list[ast.stmt]) -> str:
+    by_module: dict[str, list[str]] = {}
+    for node in statements:
+        if isinstance(node, ast.ImportFrom):
+            by_module.setdefault(node.module or "", []).append(ast.unparse(node.names[0]))
+    lines = sorted(ast.unparse(node) for node in statements if isinstance(node, ast.Import))
+    lines += [f"from {module} import {', '.join(sorted(by_module[module]))}" for module in sorted(by_module)]
+    return "\n".join(lines)
+
+
+def _ending(results: list[str]) -> str:
+    if len(line := result_line(results)) <= LONGEST_LINE or len(results) == 1:
+        return line
+    return "\n".join(
+        ["rounded = (", *(f"    {result}," for result in results), ")", result_line(["rounded"])]
+    )
+
+
 def _written(solution: Solution, finished: Finished, *changes: ast.NodeTransformer) -> Listing:
-    source = deepcopy(finished.variant.source)
-    function, parameters = source.function, source.parameters
+    source, problem = deepcopy(finished.variant.source), solution.problem
+    function = source.function
     needed = source.needed([function])
     for change in changes:
         for tree in (function, *needed):
             change.visit(tree)
-    *body, last = function.body
-    exits = [
-        n
-        for s in body
-        if not isinstance(s, ast.FunctionDef)
-        for n in ast.walk(s)
-        if isinstance(n, ast.Return)
-    ]
-    is_nested = any(isinstance(node, ast.Nonlocal) for node in ast.walk(function))
-    if (
-        isinstance(last, ast.Return)
-        and last.value
-        and not (exits or is_nested or function.name in names_in(function))
-    ):
-        variables = {name: ast.unparse(item) for name, item in answers_in(last.value).items()}
-        main, read = text_of(body), names_in(function, ast.Load)
-        for name, variable in variables.items():
-            if not variable.isidentifier():
-                main, variables[name] = f"{main}\n{name} = {variable}".lstrip("\n"), name
-    else:  # it cannot stand outside its def
-        read, variables = parameters, {name: name for name in solution.trace.answers}
-        call = f"{function.name}({', '.join(read[: len(function.args.args)] + [f'{a.arg}={a.arg}' for a in function.args.kwonlyargs])})"
-        is_dict = isinstance(last, ast.Return) and isinstance(last.value, ast.Dict) and len(variables) > 1
-        main = f"{text_of([function])}\n\n{', '.join(variables)} = {call}{'.values()' * is_dict}"
-    known = dict.fromkeys(solution.topic.inputs) | solution.problem.given | solution.problem.conventions
-    local = _set_before_use(function)
-    inputs = [
-        f"{name} = {python_literal(known[name])}"
-        for name in parameters
-        if name in read and (name not in local or read is parameters)
-    ]
-    imports = [node for node in needed if isinstance(node, ast.Import | ast.ImportFrom)]
-    helpers = [text_of([node]) for node in needed if node not in imports]
-    result = result_line([_result(name, variable, solution) for name, variable in variables.items()])
+    inlined = _inlined(function)
+    main, variables = inlined or _called(source, finished)
+    read = set(names_in(function, ast.Load)) - _set_before_use(function) if inlined else source.parameters
+    known = dict.fromkeys(problem.topic.inputs) | problem.given | problem.conventions
+    helpers = [text_of([node]) for node in needed if not isinstance(node, ast.Import | ast.ImportFrom)]
+    ending = _ending([_result(name, variable, solution) for name, variable in variables.items()])
     return Listing(
-        "\n".join(sorted(map(ast.unparse, imports), key=lambda line: (line.startswith("from"), line))),
-        "\n".join(inputs),
-        "\n\n".join([*helpers, f"{main}\n{result}".lstrip("\n")]),
+        _imports(needed),
+        "\n".join(f"{name} = {python_literal(known[name])}" for name in source.parameters if name in read),
+        "\n\n".join([*helpers, f"{main}\n{ending}".lstrip("\n")]),
         "{" + ", ".join(f"{name!r}: {variable}" for name, variable in variables.items()) + "}",
     )
 

@@ -1,4 +1,4 @@
-"""What a compiled function calls: it turns each assignment into `work.step`, `count`, `choose` or `conclude`."""
+"""What a compiled function calls: assignments become `work.step`, `count`, `choose` or `conclude`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
@@ -44,7 +44,7 @@ class Recorder:
     def __init__(self, work: Work, variables: Mapping[str, Variable], given: Givens, declared: bool) -> None:
         self.work, self.variables, self.given, self.declared = work, variables, given, declared
         self.indices: dict[str, Index] = {}  # of each step, by its key
-        self.passes: list[dict[str, Any]] = []
+        self.passes: list[tuple[tuple[str, ...], dict[str, Any]]] = []
         self.locals: dict[str, Any] = {}
         self._returned: Iterable[tuple[str, Any]] = ()
         self._times: dict[str, int] = {}
@@ -165,11 +165,10 @@ class Recorder:
         """What tells a pass of a loop from the others: its word, if it has one, and otherwise its number."""
         return spelt(item) if isinstance(item, str | frozenset) else number
 
-    def passed(self, variables: dict[str, Any]) -> None:
-        """Keep the variables as they stand after a pass of an outer loop."""
-        self.passes.append(
-            {name: v.copy() if isinstance(v, list | dict | set) else v for name, v in variables.items()}
-        )
+    def passed(self, names: tuple[str, ...], variables: dict[str, Any]) -> None:
+        """Keep the variables as they stand after a pass of the outer loop that sets these names."""
+        kept = {name: copy(v) if isinstance(v, list | dict | set) else v for name, v in variables.items()}
+        self.passes.append((names, kept))
 
     def returned(
         self, value: Any, names: tuple[str, ...], is_several: bool, variables: dict[str, Any]

@@ -13,7 +13,7 @@ from byhand.trace.solution import Solution
 
 MOST_EVENTS = 2000  # of one loop; of a longer run, only the start is kept
 LONGEST_VALUE = 200  # characters
-ON_PAPER, OF_A_LOOP = 12, 5  # events
+ON_PAPER, OF_A_LOOP = 10, 5  # events
 _CHANGING = {"append", "add", "extend", "insert", "update", "setdefault", "sort", "reverse", "clear"}
 _CHANGING |= {"pop", "popleft", "appendleft", "remove", "discard"}
 
@@ -119,24 +119,24 @@ def replay(solution: Solution) -> Replay:
 
 
 def abridged(run: Replay) -> Replay:
-    """A replay for paper: the start of each loop, and no line that only types in a value."""
-    if len(run.events) <= ON_PAPER:
-        return run
+    """A replay for paper: the start of each loop, and no line that only types in or steps on a value."""
     lines, (*events, printed) = run.code.split("\n"), run.events
+    if len(events) < ON_PAPER and not any(event.loop for event in events):
+        return run
+    worked = [
+        event
+        for event in events
+        if not (line := lines[event.line - 1].strip()).startswith(("for ", "rounded = "))
+        and line != f"{event.name} = {event.value}"
+        and event.value not in ("{}", "[]", "set()", "None")
+    ]
     kept: list[Event] = []
-    worked = (event for event in events if not lines[event.line - 1].endswith(f" = {event.value}"))
     for loop, group in groupby(worked, lambda event: event.loop):
-        some = [event for event in group if event.value not in ("{}", "[]", "set()", "None")]
-        room = max(0, min(OF_A_LOOP if loop else ON_PAPER, ON_PAPER - len(kept)))
+        some, room = list(group), max(0, ON_PAPER - len(kept))
+        room = min(room, OF_A_LOOP) if loop else room
         kept += some[:room]
-        if (left_out := len(some) - room) > 0 and not (kept and kept[-1].name == "…"):
-            changes = f"{left_out:,} more change{'s' * (left_out > 1)}"
-            kept.append(
-                Event(
-                    loop or some[room].line,
-                    "…",
-                    f"{changes} in this loop" if loop and room else "and so on",
-                    loop,
-                )
-            )
+        if len(some) > room and loop and room:
+            kept.append(Event(loop, "…", "the rest of this loop", loop))
+        elif len(some) > room and kept[-1].value != "and so on":
+            kept.append(Event(some[room].line, "…", "and so on", loop))
     return Replay(run.code, (*kept, printed))

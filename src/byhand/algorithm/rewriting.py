@@ -4,7 +4,7 @@
 """
 
 import ast
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from copy import deepcopy
 from typing import Any
 
@@ -40,6 +40,23 @@ def subscripted(target: ast.expr) -> tuple[str | None, list[ast.expr]]:
     while isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
         target, indices = target.value, [target.slice, *indices]
     return target.id if isinstance(target, ast.Name) else None, indices
+
+
+def names_set(tree: ast.AST) -> Iterator[str]:
+    """The names that some code assigns to, whole or in part, outside its comprehensions."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.For):
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                yield from filter(None, (subscripted(part)[0] for part in getattr(target, "elts", [target])))
+
+
+def returns_in(tree: ast.AST) -> Iterator[ast.Return]:
+    """A function's own `return` statements, without those of the functions inside it."""
+    for node in ast.iter_child_nodes(tree):
+        if isinstance(node, ast.Return):
+            yield node
+        elif not isinstance(node, ast.FunctionDef):
+            yield from returns_in(node)
 
 
 def answers_in(returned: ast.expr) -> dict[str, ast.expr]:
@@ -165,9 +182,10 @@ class _Recording(_Bounded):
         return node
 
     def visit_For(self, node: ast.For | ast.While) -> list[ast.stmt]:
+        names = tuple(dict.fromkeys(names_set(node)))
         statements = super().visit_For(node)
         if self.watches and not self.loops and self.within == [self.main]:
-            (watched,) = code("try: pass\nfinally: _recorder.passed(locals())", node)
+            (watched,) = code(f"try: pass\nfinally: _recorder.passed({names}, locals())", node)
             watched.body, node.body = node.body, [watched]
         return statements
 

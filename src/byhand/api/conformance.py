@@ -14,6 +14,7 @@ import msgspec
 
 from byhand import writers
 from byhand.algorithm.listing import listing
+from byhand.algorithm.solver import Finished
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.documents.data import encode, solution_data
 from byhand.documents.page import single, study_page
@@ -21,6 +22,9 @@ from byhand.errors import ByhandError, CheckError, InputError, TopicError
 from byhand.maths.numbers import as_float
 from byhand.maths.numerals import Style
 from byhand.mistakes import guarded
+from byhand.readback.effort import keystrokes
+from byhand.readback.formulas import tried_formulas
+from byhand.readback.numbers import read_answers, read_givens, read_lines
 from byhand.trace.chance import DIFFICULTIES
 from byhand.trace.drawing import Source, harmless_slips, slipped
 from byhand.trace.library import run_library
@@ -31,6 +35,8 @@ from byhand.trace.topic import Topic
 
 MOST_DRAWS = 100_000
 MOST_FAILURES = 5
+_SLACK = 1e-9  # given probabilities need sum to 1 only as nearly as floats do
+_BY_HAND = Style(4, 4)
 _STYLES = (Style(), Style(2, 3, fractions=True, decimal_comma=True))
 
 
@@ -42,17 +48,22 @@ class Level:
     repeats: int = 0
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)  # each answer's least and greatest
     coinciding: Counter[str] = field(default_factory=Counter)  # draws in which each slip changed nothing
+    keystrokes: list[int] = field(default_factory=list)  # the effort of each draw
     steps: Counter[int] = field(default_factory=Counter)  # draws with each number of steps
 
 
 @dataclass
 class Report:
-    """How a topic fared. It passes if `failures` is empty. `skipped` names what could not be tried."""
+    """How a topic fared. It passes if `failures` is empty. `skipped` names what could not be tried.
+
+    `formulas` says of each general formula whether it could be evaluated against the working.
+    """
 
     topic: str
     levels: dict[str, Level] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
     skipped: set[str] = field(default_factory=set)
+    formulas: dict[str, bool] = field(default_factory=dict)
 
 
 def _require(condition: object, fault: str) -> None:
@@ -81,9 +92,46 @@ def _recorded(report: Report, occasion: str) -> Iterator[None]:
         report.failures.append(f"{occasion}: {type(error).__name__}: {error} ({place})")
 
 
+def require_in_range(trace: Trace) -> None:
+    """Marking takes a value outside its variable's range to be impossible, so no right value may be."""
+    for step in trace.work.steps:
+        variable = trace.problem.topic.variables.get(step.family)
+        if variable is None or step.value is None or step.label is not None:
+            continue
+        value, least, most = as_float(step.value), variable.minimum, variable.maximum
+        found = f"{step.key} is {value:.10g}, but `variables` gives it"
+        _require(least is None or value >= least - _SLACK, f"{found} a minimum of {least}")
+        _require(most is None or value <= most + _SLACK, f"{found} a maximum of {most}")
+
+
+def _read_back(solution: Solution, report: Report) -> None:
+    for read in (read_givens, read_lines, read_answers):
+        read(solution)
+    for formula, was_evaluated in tried_formulas(solution).items():
+        report.formulas[formula] = was_evaluated or report.formulas.get(formula, False)
+
+
+def _swap_inputs(first: Solution, second: Solution) -> None:
+    """One problem's listing must solve another that is set in the same way, given only its inputs."""
+    one, other = first.trace.work.review, second.trace.work.review
+    if isinstance(one, Finished) and isinstance(other, Finished) and one.variant is other.variant:
+        mine, theirs = listing(first), listing(second)
+        if any(step.tied for solution in (first, second) for step in solution.trace.work.steps):
+            return
+        swapped = mine._replace(inputs=theirs.inputs)
+        _require(
+            swapped.gives(second), "a listing does not solve another problem when it is given its inputs"
+        )
+        _require(
+            first.style != second.style or swapped == theirs,
+            "two listings differ in more than their inputs: declare an answer that can be below 0.01 as small",
+        )
+
+
 def _examine(trace: Trace, style: Style, report: Report) -> Solution:
     problem = trace.problem
     _require(trace.asked(), "there is nothing to ask")
+    require_in_range(trace)
     solution = checked(trace, style)
     stored = msgspec.json.decode(encode(solution_data(solution)))
     again = pose(problem.topic, stored["given"] | stored["conventions"])
@@ -91,6 +139,7 @@ def _examine(trace: Trace, style: Style, report: Report) -> Solution:
         again.fingerprint == problem.fingerprint, "the inputs change when they are stored and read again"
     )
     _require(listing(solution).gives(solution), "the plain listing gives other answers")
+    _read_back(solution, report)
     if run := run_library(solution):
         if run.stdout is None:
             report.skipped.add(f"the library listing, because {run.library.name} is not installed")
@@ -101,7 +150,9 @@ def _examine(trace: Trace, style: Style, report: Report) -> Solution:
     return solution
 
 
-def _measure(level: Level, trace: Trace) -> None:
+def _measure(level: Level, solution: Solution) -> None:
+    trace = solution.trace
+    level.keystrokes.append(keystrokes(checked(trace, _BY_HAND)))
     level.draws += 1
     level.steps[len(trace.work.steps)] += 1
     level.coinciding.update(harmless_slips(trace))
@@ -142,10 +193,12 @@ def _try_draws(topic: Topic, draws: int, seed: int, report: Report) -> None:
             with _recorded(report, f"{difficulty} draw {item}"):
                 trace = source.draw(item)
                 _require(not trace.work.divided_by_zero, "the draw divides by zero")
-                samples.setdefault(difficulty, _examine(trace, _STYLES[item % 4 == 3], report))
+                solution = _examine(trace, _STYLES[item % 4 == 3], report)
+                samples.setdefault(difficulty, solution)
+                _swap_inputs(next(iter(samples.values())), solution)
                 level.repeats += trace.problem.fingerprint in seen
                 seen.add(trace.problem.fingerprint)
-                _measure(level, trace)
+                _measure(level, solution)
             if len(report.failures) >= MOST_FAILURES:
                 return
     for name, convention in topic.conventions.items():
@@ -153,7 +206,8 @@ def _try_draws(topic: Topic, draws: int, seed: int, report: Report) -> None:
             with _recorded(report, f"{name}={option}"):
                 source = Source(topic, "medium", seed, {name: option})
                 for item in range(1 + draws // 4):
-                    samples.setdefault((name, option), _examine(source.draw(item), _STYLES[0], report))
+                    solution = _examine(source.draw(item), _STYLES[0], report)
+                    _swap_inputs(samples.setdefault((name, option), solution), solution)
     if samples:
         with _recorded(report, "building the page"):
             _write_every_format(list(samples.values()), report)

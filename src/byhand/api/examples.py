@@ -1,16 +1,17 @@
 """`solve` and `page`."""
 
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from byhand.api.printable import Printable
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.documents import data as as_data
 from byhand.documents.blocks import Document
 from byhand.documents.page import single, study_page
-from byhand.errors import InputError
+from byhand.errors import InputError, TopicError
 from byhand.maths.numerals import make_style
 from byhand.trace.drawing import Source, fresh_seed
 from byhand.trace.problem import input_name, pose
@@ -122,8 +123,54 @@ def _has_inputs(topic: Topic, inputs: Mapping[str, object]) -> bool:
     return any(input_name(topic, name) in topic.inputs for name in inputs)
 
 
+def _solve_function(
+    function: Callable[..., object], inputs: dict[str, object], typed: dict[str, Any]
+) -> Example:
+    """`typed` holds the arguments of `solve`. Where the function has one of the same name, that is its own."""
+    from byhand.algorithm.bare import traced_call
+    from byhand.algorithm.listing import listing
+
+    defaults, parameters = solve.__kwdefaults__ or {}, inspect.signature(function).parameters
+    options = {name: defaults[name] if name in parameters else typed[name] for name in defaults}
+    for name in defaults.keys() & parameters.keys():
+        is_needed = parameters[name].default is inspect.Parameter.empty and defaults[name] is not None
+        if typed[name] is not defaults[name] or is_needed:
+            inputs[name] = typed[name]
+    if unused := [name for name in ("data", "columns", "seed") if options[name] is not None]:
+        raise InputError(
+            f"{unused[0]} is not an argument of the function, and only a topic has a use for it."
+        )
+    if not isinstance(options["given"], Mapping | None):
+        raise InputError("For a function, given is a dict of its arguments.")
+    trace = traced_call(function, dict(options["given"] or {}) | inputs)
+    style = make_style(*(options[name] for name in ("places", "step_places", "fractions", "decimal_comma")))
+    solution = checked(trace, style)
+    if not listing(solution).gives(solution):
+        raise TopicError(
+            f"{function.__name__} gives another result in floats than in exact numbers. It may compare numbers "
+            "that floats round, as in 0.1 + 0.2 == 0.3, or depend on the order of a set."
+        )
+    return _example(solution, None, options["answers"], options["all_steps"], options["replay"], False)
+
+
+def _example(
+    solution: Solution,
+    seed: int | None,
+    answers: Mapping[str, object] | None,
+    all_steps: bool,
+    replay: bool,
+    library: bool,
+) -> Example:
+    marking = {}
+    if answers:
+        from byhand.marking.attempt import marked_attempt
+
+        marking = marked_attempt(solution.trace, answers, solution.style.places)
+    return Example(solution, seed, marking, all_steps=all_steps, replay=replay, library=library)
+
+
 def solve(
-    topic: str | Topic,
+    topic: str | Topic | Callable[..., object],
     /,
     *,
     given: Given | None = None,
@@ -147,7 +194,11 @@ def solve(
 
     Inputs and conventions come from keywords, from `given`, and from the `columns` of the table `data`.
     `answers` are your own, by part, to be marked: `answers={"f1": 0.675}`.
+
+    In place of a topic, it takes any plain function: its assignments are the steps.
     """
+    if callable(topic):
+        return _solve_function(topic, inputs, locals())
     found = Catalogue(topics).get(topic)
     style = make_style(places, step_places, fractions, decimal_comma)
     own, *others = _own_inputs(found, [] if given is None else [given], inputs, data, columns, encoding)
@@ -162,12 +213,7 @@ def solve(
     else:
         seed = fresh_seed() if seed is None else seed
         trace = Source(found, difficulty, seed, own).draw(0)
-    marking = {}
-    if answers:
-        from byhand.marking.attempt import marked_attempt
-
-        marking = marked_attempt(trace, answers, places)
-    return Example(checked(trace, style), seed, marking, all_steps=all_steps, replay=replay, library=library)
+    return _example(checked(trace, style), seed, answers, all_steps, replay, library)
 
 
 def page(

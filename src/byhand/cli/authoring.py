@@ -20,10 +20,12 @@ def _describe(report: "Report") -> list[str]:
             continue
         steps = "-".join(map(str, sorted({min(level.steps), max(level.steps)})))
         ranges = "".join(f"; {name} {low:.6g} to {high:.6g}" for name, (low, high) in level.ranges.items())
-        lines.append(f"  {difficulty}: {level.draws} draws, {level.repeats} repeats, {steps} steps{ranges}")
+        effort = f"{steps} steps, about {sum(level.keystrokes) // len(level.keystrokes)} keystrokes"
+        lines.append(f"  {difficulty}: {level.draws} draws, {level.repeats} repeats, {effort}{ranges}")
         lines += [
             f"    slip coincides with the answer in {n} draws: {slip}" for slip, n in level.coinciding.items()
         ]
+    lines += [f"  not evaluated: {formula}" for formula, tried in report.formulas.items() if not tried]
     lines += [f"  skipped {what}" for what in sorted(report.skipped)]
     return lines + [f"  failure: {failure}" for failure in report.failures]
 

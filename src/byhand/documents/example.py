@@ -16,6 +16,7 @@ from byhand.trace.steps import label_of
 from byhand.trace.topic import Topic
 
 _FORMULA_HEADING = Heading(3, ("Formula and why it applies",))
+_ANSWER = Label("Answer")
 _SOLUTION_HEADING = Heading(3, ("Solution",))
 
 
@@ -73,6 +74,52 @@ def closing(solution: Solution) -> Paragraph:
     return Paragraph((*values.capitalised(joined(items, "; ")), "."))
 
 
+def _is_grid(answer: Any) -> bool:
+    """Whether an answer is rows of single values, all of one length, and few enough to set side by side."""
+    if not isinstance(answer, list | dict) or not answer:
+        return False
+    rows = list(answer.values() if isinstance(answer, dict) else answer)
+    if not all(type(row) is type(rows[0]) and isinstance(row, list | dict) and row for row in rows):
+        return False
+    cells = [cell for row in rows for cell in (row.values() if isinstance(row, dict) else row)]
+    columns = {tuple(row) if isinstance(row, dict) else len(row) for row in rows}
+    return len(columns) == 1 and not any(isinstance(cell, list | dict) for cell in cells)
+
+
+def _grid(name: Prose, answer: Any, style: Style) -> list[Block]:
+    def named(items: Any) -> dict[Any, Any]:
+        return items if isinstance(items, dict) else dict(enumerate(items, 1))
+
+    rows = named(mapped(answer, partial(values.result, style=style), lambda items: items))
+    cells, columns = [list(named(row).values()) for row in rows.values()], named(next(iter(rows.values())))
+    is_plain = isinstance(answer, list) and isinstance(answer[0], list)
+    fits = len(rows) <= question.TALLEST_MATRIX and len(columns) <= question.WIDEST_MATRIX
+    if is_plain and fits and all(isinstance(cell, Math) for row in cells for cell in row):
+        return [Paragraph((*name, ":")), Equation(values.matrix(cells, style))]
+    if is_plain and not any(isinstance(cell, Math) for row in cells for cell in row):
+        listing = joined((_several(style, [(cell,) for cell in row]) for row in cells), "; ")
+        return [Paragraph((*name, ": ", *listing, "."))]
+    headed = [[str(heading), *row] for heading, row in zip(rows, cells, strict=True)]
+    return [values.table(name, ["", *map(str, columns)], headed, style)]
+
+
+def result(solution: Solution) -> list[Block]:
+    """The answers under their own label. Lists have a line each, and rows of them are a matrix or a table."""
+    answers, style = solution.trace.answers, solution.style
+    if not any(isinstance(answer, list | dict) for answer in answers.values()):
+        return [_ANSWER, closing(solution)]
+    blocks: list[Block] = [_ANSWER]
+    for key, answer in answers.items():
+        name = values.capitalised(prose(solution.topic.answers[key].removeprefix("the ")))
+        if _is_grid(answer):
+            blocks += _grid(name, answer, style)
+        else:
+            text = mapped(answer, partial(_single, style), partial(_several, style))
+            text = (text[1:-1] or ("none",)) if isinstance(answer, list | dict) else text
+            blocks.append(Paragraph((*name, ": ", *text, ".")))
+    return blocks
+
+
 def full_question(solution: Solution) -> Prose:
     """The question that the whole solution answers."""
     wanted, _ = _to_find(solution.topic, tuple(solution.trace.answers))
@@ -82,7 +129,11 @@ def full_question(solution: Solution) -> Prose:
 def statement(solution: Solution) -> list[Block]:
     """The question, Given and To find."""
     _, to_find = _to_find(solution.topic, tuple(solution.trace.answers))
-    return [Paragraph(full_question(solution)), *question.given(solution.problem, solution.style), *to_find]
+    return [
+        Paragraph(full_question(solution)),
+        *question.given(solution.problem, solution.style, restate=True),
+        *to_find,
+    ]
 
 
 def method(solution: Solution) -> Sequence[Block]:
@@ -104,9 +155,8 @@ def body(solution: Solution, *, all_steps: bool = False, as_text: bool = True) -
     """The example without its first heading."""
     return [
         *statement(solution),
-        _FORMULA_HEADING,
-        *method(solution),
+        *((_FORMULA_HEADING, *how) if (how := method(solution)) else ()),
         _SOLUTION_HEADING,
         *working.numbered(working.stages(solution, all_steps=all_steps, as_text=as_text)),
-        closing(solution),
+        *result(solution),
     ]

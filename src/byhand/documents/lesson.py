@@ -14,23 +14,36 @@ from byhand.prose import Code, Link, Math, Prose, joined, listed, prose
 from byhand.trace.library import LibraryRun
 from byhand.trace.run import Target
 from byhand.trace.solution import Solution, checked
+from byhand.trace.steps import Step
 from byhand.trace.topic import Topic
 
 BY_HAND_LINES = 6
+_COMMAND = re.compile(r"\\[a-zA-Z]+")
+
+
+def _is_in(symbols: str, formulas: str) -> bool:
+    """Whether any of some symbols, with whatever indices, stands in the formulas."""
+    letters = _COMMAND.sub(" ", formulas)
+    stems = [re.split(r"[_^(]", symbol.strip())[0] for symbol in re.split(r",(?![^{(]*[})])", symbols)]
+    return any(stem in (formulas if "\\" in stem else letters) for stem in stems)
 
 
 def explanation(solution: Solution) -> list[Block]:
     """The topic's explanation, its formulas, and what their symbols mean."""
     topic = solution.topic
     paragraphs = re.split(r"\n\s*\n", textwrap.dedent(topic.explanation).strip())
-    first, *rest = [Paragraph(prose(text)) for text in paragraphs]
-    blocks: list[Block] = [first] if first.text else []
-    return [*blocks, *map(Equation, example.formulas(solution)), *symbols(topic), *rest]
+    formulas = example.formulas(solution)
+    text = [Paragraph(prose(paragraph)) for paragraph in paragraphs if paragraph]
+    return [*text, *map(Equation, formulas), *symbols(topic, formulas)]
 
 
-def symbols(topic: Topic) -> list[Block]:
-    """What each symbol means."""
-    items = tuple((Math(symbol), ": ", *prose(meaning)) for symbol, meaning in topic.symbols.items())
+def symbols(topic: Topic, used_in: Sequence[str] | None = None) -> list[Block]:
+    """What each symbol means. With `used_in`, only those that stand in one of these formulas are listed."""
+    items = tuple(
+        (Math(symbol), ": ", *prose(meaning))
+        for symbol, meaning in topic.symbols.items()
+        if used_in is None or _is_in(symbol, " ".join(used_in))
+    )
     return [Bullets(items)] if items else []
 
 
@@ -46,10 +59,18 @@ def learning_path(topic: Topic, titles: Mapping[str, str]) -> list[Block]:
 
 
 def calculator_lines(solution: Solution) -> list[str]:
-    """The last line of the working for each answer, as one would type it into a calculator."""
+    """The last arithmetic behind each answer, as one would type it into a calculator."""
     brief = checked(solution.trace, structs.replace(solution.style, step_places=solution.style.places))
-    keys = dict.fromkeys(part.quantity.key for part in solution.trace.asked())
-    return [brief.lines[key].text() for key in keys if key in brief.lines][:BY_HAND_LINES]
+    keys: set[str] = set()
+    for part in solution.trace.asked():
+        step = part.quantity
+        while isinstance(step, Step) and step.expr is not None and step.expr.shape is None:  # a mere copy
+            step = step.expr.leaves[0]
+        keys.add(step.key)
+    worked = [line for line in brief.lines.values() if line.step.expr is not None and line.step.expr.shape]
+    lines = [line for line in worked if line.step.key in keys] or worked[-BY_HAND_LINES:]
+    lines = lines or [line for line in brief.lines.values() if line.shown is not None]
+    return [line.text() for line in (lines or list(brief.lines.values()))[:BY_HAND_LINES]]
 
 
 def by_hand(solution: Solution) -> list[Block]:

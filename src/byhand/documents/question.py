@@ -10,7 +10,7 @@ from byhand.inputs import kinds
 from byhand.inputs.graphs import ByName, Edges
 from byhand.inputs.kinds import Data
 from byhand.maths.numerals import Style
-from byhand.prose import Math, Prose, joined, listed, prose
+from byhand.prose import Math, Prose, joined, listed, prose, slots_in
 from byhand.trace.problem import Problem
 from byhand.trace.run import Target, Trace
 from byhand.trace.topic import Exhibit, Option, Topic
@@ -76,6 +76,8 @@ def _scalar(topic: Topic, name: str, data: Data, style: Style) -> Prose:
     kind, number = topic.inputs[name], values.number(data, style)
     if len(kind.symbol) > 1 and kind.symbol.isalpha():  # an abbreviation explains itself
         return (f"{kind.symbol}=", Math(number, name))
+    if not kind.name:
+        return (Math(f"{kind.symbol}={number}", name),)
     about = prose(kind.name.removeprefix("the "))
     return (
         (*about, " ", Math(f"{kind.symbol}={number}", name))
@@ -106,17 +108,25 @@ def story(problem: Problem, style: Style) -> Prose:
 
 def question(problem: Problem, style: Style, to_find: Prose, rules: Sequence[Prose]) -> Prose:
     """The whole question: its story, what to find, and under which conventions."""
-    return joined([story(problem, style), ("Find ", *to_find, "."), *rules], " ")
+    return joined(filter(None, [story(problem, style), ("Find ", *to_find, "."), *rules]), " ")
 
 
 def _given(name: str, kind: kinds.Input, data: Data, style: Style) -> list[Block]:
+    if not kind.name:  # an argument of a bare function, which has only its symbol
+        if isinstance(kind, kinds.Matrix) and len(data) <= TALLEST_MATRIX and len(data[0]) <= WIDEST_MATRIX:
+            return [Equation(f"{kind.symbol}={values.matrix(data, style)}", name)]
+        return [
+            Paragraph(
+                (Math(kind.symbol), " = ", *(values.shown(values.nested(data), style) or ("none",)), ".")
+            )
+        ]
     about = values.capitalised(prose(kind.name))
     if isinstance(kind, kinds.Columns):
         return [values.table(about, ["Row", *data], numbered(*data.values()), style)]
     if isinstance(kind, Edges):
         return [values.table(about, ["From", "To", "Cost"], data, style)]
     if isinstance(kind, ByName):
-        return [values.table(about, ["Name", *data], [[Math(kind.symbol), *data.values()]], style)]
+        return [values.table(about, ["", *data], [[Math(kind.symbol), *data.values()]], style)]
     if isinstance(kind, kinds.Texts):
         return [Paragraph((*about, ":")), Bullets(tuple((f"“{text}”",) for text in data))]
     if isinstance(kind, kinds.Matrix):
@@ -139,11 +149,19 @@ def _given(name: str, kind: kinds.Input, data: Data, style: Style) -> list[Block
     return [Paragraph((*about, ": ", *text, "."))]
 
 
-def given(problem: Problem, style: Style) -> list[Block]:
-    """The Given section."""
+@lru_cache(maxsize=1024)
+def _told(topic: Topic, setting: int, names: tuple[str, ...]) -> frozenset[str]:
+    """The inputs that a story states in full."""
+    slots = slots_in(topic.settings[setting])
+    lists_all = "given" in slots and all(_is_scalar(topic, name) for name in names)
+    return frozenset(names if lists_all else slots)
+
+
+def given(problem: Problem, style: Style, *, restate: bool = False) -> list[Block]:
+    """The Given section. What the story has said is left out, unless a worked example is to `restate` it."""
     topic = problem.topic
     blocks: list[Block] = [Label("Given")]
-    displayed: set[str] = set()
+    displayed = set() if restate else set(_told(topic, problem.setting, tuple(problem.given)))
     for exhibit in topic.display(problem.given | problem.conventions) if topic.display else ():
         if isinstance(exhibit, Exhibit):
             displayed.update(exhibit.inputs)
@@ -155,7 +173,7 @@ def given(problem: Problem, style: Style) -> list[Block]:
             blocks += _given(name, topic.inputs[name], data, style)
     if numbers := scalars(problem, style, displayed):
         blocks.append(Paragraph((*values.capitalised(joined(numbers, "; ")), ".")))
-    return blocks
+    return blocks if len(blocks) > 1 else []
 
 
 def asking_for(trace: Trace, parts: Sequence[Target], style: Style) -> list[Block]:

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from byhand.documents.blocks import Cell, Table
-from byhand.maths.expression import Expr, Quantity, lift
+from byhand.maths.expression import Expr, Quantity, is_infinite, lift
 from byhand.maths.latex import literal
 from byhand.maths.numbers import is_exact, rounded
 from byhand.maths.numerals import Style, exact_numeral, rounded_numeral, typeset
 from byhand.prose import Math, Prose, Span, joined, prose
+from byhand.trace.labels import spelt
 from byhand.trace.run import Target
 from byhand.trace.steps import Choice, Shown, label_of
 
@@ -50,7 +51,22 @@ def shown(value: Shown, style: Style, places: int | None = None) -> Prose:
     if isinstance(value, list | tuple):
         items = joined((shown(item, style, places) for item in value), separator(style))
         return ("(", *items, ")") if isinstance(value, tuple) else items
+    if isinstance(value, dict | set | frozenset):
+        named = value.items() if isinstance(value, dict) else ()
+        members = [(f"{spelt(name)}: ", *shown(nested(item), style, places)) for name, item in named]
+        return (
+            ("{", *joined(members, separator(style)), "}")
+            if isinstance(value, dict)
+            else (str(spelt(value)),)
+        )
+    if isinstance(value, bool) or is_infinite(value):
+        return (str(spelt(value)),)
     return () if value is None else (Math(number(value, style, places), key_of(value)),)
+
+
+def nested(value: Shown) -> Shown:
+    """A value with each list in it as a point, so that its brackets show."""
+    return tuple(map(nested, value)) if isinstance(value, list | tuple) else value
 
 
 def sentence(markup: str, slots: Mapping[str, Shown], style: Style, places: int | None = None) -> Prose:

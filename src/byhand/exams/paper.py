@@ -67,7 +67,7 @@ def _unabridged(problem: Problem) -> Problem:
 def _story_and_data(problem: Problem, style: Style) -> list[Block]:
     """The story, and the givens without their label or a line of numbers that the story has just told."""
     story = question.story(problem, style)
-    _, *data = question.given(_unabridged(problem), style)
+    data = question.given(_unabridged(problem), style)[1:]
     if data and isinstance(data[-1], Paragraph):
         keys = {span.key for span in data[-1].text if isinstance(span, Math)} - {None}
         if keys and keys <= {span.key for span in story if isinstance(span, Math)}:

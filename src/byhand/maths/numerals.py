@@ -10,7 +10,9 @@ from byhand.errors import InputError
 from byhand.maths.numbers import Value, as_decimal, has_decimal, is_exact, is_whole, rounded, trimmed
 
 MOST_PLACES = 30
-SHORT_FRACTION = 1000  # a fraction is short while its denominator is below this
+SHORT_FRACTION = (
+    100  # a fraction is short while both its parts are below this, unless fractions are asked for
+)
 
 
 class Style(Struct, frozen=True, cache_hash=True):
@@ -108,10 +110,7 @@ def brief(value: Value) -> str:
     return rounded_numeral(value, 4).text
 
 
-def is_short_fraction(value: Value) -> bool:
-    """Whether a value is a fraction, not whole, that is easier to carry than its decimal."""
-    return (
-        is_exact(value)
-        and 1 < value.denominator < SHORT_FRACTION
-        and abs(value.numerator) < 10 * SHORT_FRACTION
-    )
+def is_short_fraction(value: Value, style: Style) -> bool:
+    """Whether a value is a fraction, not whole, that is easier to carry than its decimal: 4/7, not 709/969."""
+    limit = SHORT_FRACTION * (100 if style.fractions else 1)
+    return is_exact(value) and 1 < value.denominator < limit and abs(value.numerator) < limit

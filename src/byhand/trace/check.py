@@ -159,6 +159,18 @@ def holds(text: str, shown: str, exact: tuple[int, int] | None = None) -> bool:
     else:  # nudged outwards, so that the error in a Float cannot decide a tie
         nudged = sympy.Rational(value + value * _NOISE) if value._mpf_[2] > -100_000 else sympy.S.Zero
         top, bottom = nudged.p, nudged.q
+    return _rounds(top, bottom, shown)
+
+
+def rounds_to(fraction: Any, shown: str, is_noisy: bool = False) -> bool:
+    """Whether a fraction, rounded half away from zero, gives `shown`. Noise in it cannot decide a tie."""
+    top, bottom = int(fraction.numerator), int(fraction.denominator)
+    return (
+        _rounds(top * (_NOISE.q + 1), bottom * _NOISE.q, shown) if is_noisy else _rounds(top, bottom, shown)
+    )
+
+
+def _rounds(top: int, bottom: int, shown: str) -> bool:
     digits, power = _digits_and_power(shown)
     top, bottom = (top * 10**-power, bottom) if power < 0 else (top, bottom * 10**power)
     nearest = (2 * abs(top) + bottom) // (2 * bottom)

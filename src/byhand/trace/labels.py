@@ -1,10 +1,11 @@
 """Labels in a traced run. Each is still the word, number, tuple or set that the function expects."""
 
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any
 
 from byhand.inputs.values import Label
-from byhand.maths.expression import Expr, is_infinite
+from byhand.maths.expression import Expr, is_infinite, lift
 from byhand.maths.numbers import is_whole
 from byhand.maths.numerals import brief
 from byhand.trace.steps import Choice
@@ -52,6 +53,8 @@ def spelt(value: Any) -> Label:
         return "(" + ", ".join(str(spelt(member)) for member in value) + ")"
     if is_infinite(value):
         return INFINITY if value > 0 else f"-{INFINITY}"
+    if isinstance(value, Real):
+        return brief(lift(value).value)  # type: ignore[arg-type]
     if value is None:
         return "none"
     raise TypeError(f"a {type(value).__name__} cannot stand in the working")

@@ -4,21 +4,25 @@ import ast
 import math
 import textwrap
 import warnings
+from collections import deque
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
 
-from byhand.errors import TopicError
+from byhand.errors import InputError, TopicError
 from byhand.inputs.values import identity, read_label
 from byhand.maths.expression import Expr, is_infinite
 from byhand.maths.numbers import as_float, is_whole
 from byhand.trace.answers import AnyOrder
 from byhand.trace.labels import spelt
 from byhand.trace.listing import execute, is_small, python_literal, result_line, rounding
+from byhand.trace.run import run
 from byhand.trace.solution import Solution
 from byhand.trace.steps import Choice
 from byhand.trace.topic import Library
 
+MOST_TIE_BREAKS = 200
 _TIE = "The working has an exact tie. A library may break it another way, and so reach another result."
 
 
@@ -100,6 +104,25 @@ def run_library(solution: Solution) -> LibraryRun | None:
         raise _fault(library, solution, f"{type(error).__name__}: {error}") from error
 
 
+def _is_from_a_tie(solution: Solution, compared: dict[str, Any], variables: dict[str, Any]) -> bool:
+    """Whether breaking some of the ties another way gives the library's result."""
+    if not compared.keys() <= variables.keys():
+        return False
+    waiting: deque[dict[str, Any]] = deque([{}])
+    for _ in range(MOST_TIE_BREAKS):
+        if not waiting:
+            return False
+        chosen = waiting.popleft()
+        with suppress(InputError):
+            trace = run(solution.problem, carried=chosen)
+            if chosen and all(matches(trace.answers[name], variables[name]) for name in compared):
+                return True
+            steps = trace.work.steps
+            later = steps[max((n for n, step in enumerate(steps, 1) if step.key in chosen), default=0) :]
+            waiting += [chosen | {step.key: label} for step in later for label in step.tied[1:]]
+    return True  # there are too many ways to try them all
+
+
 def _fault(library: Library, solution: Solution, cause: str) -> TopicError:
     return TopicError(f"The {library.name} listing of {solution.topic.id} cannot be used: {cause}.")
 
@@ -131,6 +154,6 @@ def _run(library: Library, known: dict[str, Any], solution: Solution) -> Library
     agrees = "RESULT:" in stdout and all(
         matches(answer, variables[name]) for name, answer in compared.items()
     )
-    if not (agrees or library.differs) and any(step.tied for step in solution.trace.work.steps):
+    if not (agrees or library.differs) and _is_from_a_tie(solution, compared, variables):
         library = library._replace(differs=_TIE)
     return LibraryRun(library, code, stdout, None if library.differs and not agrees else agrees)

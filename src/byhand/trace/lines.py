@@ -1,13 +1,15 @@
 """Steps as printed lines. No line leaves this module unless sympy has found it true."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
+from gmpy2 import mpq
 from msgspec import Struct
 
 from byhand.errors import CheckError
-from byhand.maths.expression import Expr
+from byhand.maths.expression import Expr, Quantity
 from byhand.maths.latex import literal, plain
-from byhand.maths.numbers import Value, is_exact, rounded, trimmed
+from byhand.maths.numbers import is_exact, is_whole, rounded, trimmed
 from byhand.maths.numerals import (
     Form,
     Numeral,
@@ -20,9 +22,11 @@ from byhand.maths.numerals import (
 )
 from byhand.maths.printing import formula, layouts
 from byhand.trace.steps import Step
+from byhand.trace.typeset import calculator_text, items_of
 
 EXTRA_DIGITS = (*range(12), 14, 17, 20, 25, 30, 40, 50, 65, 80, 100)
 LONGEST_FRACTION = 40  # characters
+MOST_LAYOUTS = 4096  # that are remembered as checked
 _FRACTIONS = frozenset((Form.FRACTION, Form.NEGATIVE_FRACTION))
 
 
@@ -93,28 +97,31 @@ class Line(Struct):
         return stages
 
 
-def _numeral(value: Value, places: int, in_full: bool) -> Numeral:
-    if in_full and is_exact(value):
-        return exact_numeral(value)
-    numeral = rounded_numeral(value, places)
-    return fraction_numeral(value) if not numeral.exact and is_short_fraction(value) else numeral
-
-
-def _substituted(expr: Expr, places: int, in_full: bool = False) -> Substitution:
+def _substituted(
+    expr: Expr, places: int, style: Style, as_fractions: bool | None = None, in_full: bool = False
+) -> Substitution:
+    """Worked values are all decimals or all fractions. Left to itself, this takes fractions if they make the
+    line exact.
+    """
     numerals = [
-        _numeral(quantity.value, places, in_full) if quantity.derived else exact_numeral(quantity.value)
+        rounded_numeral(quantity.value, places)
+        if quantity.derived and not (in_full and is_exact(quantity.value))
+        else exact_numeral(quantity.value)
         for quantity in expr.leaves
     ]
     texts, typeset_texts, forms, exact = zip(*numerals, strict=True)
     has_fractions = not _FRACTIONS.isdisjoint(forms)
-    if has_fractions:  # 2/3 + 1/2 reads better than 2/3 + 0.5
-        numerals = [
+    if as_fractions or (as_fractions is None and (has_fractions or not all(exact))):
+        fractions = [
             fraction_numeral(quantity.value)
-            if quantity.derived and is_short_fraction(quantity.value)
+            if quantity.derived and is_short_fraction(quantity.value, style)
             else numeral
             for quantity, numeral in zip(expr.leaves, numerals, strict=True)
         ]
-        texts, typeset_texts, forms, exact = zip(*numerals, strict=True)
+        if all(numeral.exact for numeral in fractions):
+            numerals = fractions
+            texts, typeset_texts, forms, exact = zip(*numerals, strict=True)
+            has_fractions = not _FRACTIONS.isdisjoint(forms)
     text, latex = layouts(expr.shape, forms)
     return Substitution(text % texts, latex % typeset_texts, latex, numerals, all(exact), has_fractions)
 
@@ -126,10 +133,11 @@ class _Printer:
 
         self.check = check
         self.style = style
+        self.read_back: set[str] = set()
 
-    def line(self, step: Step) -> Line:
-        places = self.style.step_places
-        line = Line(step, self.style, None if step.value is None else rounded(step.value, places))
+    def line(self, step: Step, as_fractions: bool | None = None) -> Line:
+        style = self.style
+        line = Line(step, style, None if step.value is None else rounded(step.value, style.step_places))
         expr = step.expr
         if expr is None:
             return line
@@ -138,46 +146,75 @@ class _Printer:
                 line.substitution = self._undefined(step, expr)
             return line
         assert line.shown is not None
-        substitution = line.substitution = self._true(step, expr, line.shown)
+        substitution = line.substitution = self._true(step, expr, line.shown, as_fractions)
         if step.via is not None:
-            line.via = self._true(step, step.via, line.shown)
-        if substitution.exact and (self.style.fractions or substitution.has_fractions):
-            line.shows_fraction = is_short_fraction(step.value) or (
-                self.style.fractions and is_exact(step.value) and step.value.denominator > 1
+            like_the_rest = None if substitution.has_fractions else False
+            line.via = self._true(step, step.via, line.shown, like_the_rest)
+        if substitution.exact and (style.fractions or substitution.has_fractions):
+            line.shows_fraction = is_short_fraction(step.value, style) or (
+                style.fractions and is_exact(step.value) and step.value.denominator > 1
             )
         return line
 
-    def _true(self, step: Step, expr: Expr, shown: str) -> Substitution:
+    def _true(self, step: Step, expr: Expr, shown: str, as_fractions: bool | None) -> Substitution:
         """The substitution with the fewest digits from which a calculator gives the result shown."""
+        style = self.style
         exact = (int(step.value.numerator), int(step.value.denominator)) if is_exact(step.value) else None
         for extra in EXTRA_DIGITS:
             # Digits may never settle an exact tie, so long fractions are tried before very long decimals.
-            substitution = _substituted(expr, self.style.step_places + extra, in_full=extra == 14)
+            substitution = _substituted(expr, style.step_places + extra, style, as_fractions, extra == 14)
             if self.check.holds(substitution.text, shown, exact if substitution.exact else None):
+                if substitution.layout not in self.read_back:
+                    self._read_back(step, substitution, shown)
                 return substitution
-        raise self._failure(step, f"{_substituted(expr, self.style.step_places).text} is not {shown}")
+        raise self._failure(step, f"{_substituted(expr, style.step_places, style).text} is not {shown}")
+
+    def _read_back(self, step: Step, substitution: Substitution, shown: str) -> None:
+        """Check the typeset line too. Others of the same layout differ only in their numerals."""
+        if not self.check.holds(calculator_text(items_of(substitution.latex)), shown):
+            raise self._failure(step, f"{substitution.latex} is not {shown}")
+        if len(self.read_back) == MOST_LAYOUTS:
+            self.read_back.clear()
+        self.read_back.add(substitution.layout)
 
     def _undefined(self, step: Step, expr: Expr) -> Substitution:
-        substitution = _substituted(expr, self.style.step_places, in_full=True)
+        substitution = _substituted(expr, self.style.step_places, self.style, in_full=True)
         if not self.check.is_undefined(substitution.text):
             raise self._failure(step, f"{substitution.text} is not undefined")
         return substitution
 
+    def answer(self, quantity: Quantity) -> None:
+        """Check the rounding of a final answer."""
+        if (value := quantity.value) is not None and not is_whole(value):
+            shown = rounded(value, self.style.places)
+            if not self.check.rounds_to(value if is_exact(value) else mpq(value), shown, not is_exact(value)):
+                raise self._failure(quantity, f"its value does not round to {shown}")
+
     @staticmethod
-    def _failure(step: Step, reason: str) -> CheckError:
+    def _failure(step: Quantity, reason: str) -> CheckError:
         return CheckError(f"Step {step.key!r} failed the check, so nothing was written: {reason[-300:]}.")
 
 
-def checked_lines(steps: list[Step], style: Style) -> dict[str, Line]:
-    """The line for each step, by its key. Raises `CheckError` if one is not true."""
-    printer = _Printer(style)
-    lines: dict[str, Line] = {}
-    for step in steps:
-        if step.key in lines:
-            raise CheckError(f"Two steps have the key {step.key!r}.")
-        line = lines[step.key] = printer.line(step)
-        if line.substitution and line.substitution.has_fractions and step.expr is not None:
-            for quantity in step.expr.leaves:  # a reader must be able to see where each fraction came from
+def _in_one_style(printer: _Printer, lines: dict[str, Line]) -> None:
+    """Lines of one family are all in fractions or, if any cannot be, all in decimals."""
+    families: dict[str, list[Line]] = {}
+    for line in lines.values():
+        if line.substitution and not line.step.convention and "[" in line.step.key:
+            families.setdefault(line.step.family, []).append(line)
+    for family in families.values():
+        substitutions = [line.substitution for line in family if line.substitution]
+        if len({substitution.has_fractions for substitution in substitutions}) > 1:
+            as_fractions = all(substitution.exact for substitution in substitutions)
+            for line, substitution in zip(family, substitutions, strict=True):
+                if substitution.has_fractions != as_fractions:
+                    lines[line.step.key] = printer.line(line.step, as_fractions)
+
+
+def _show_sources(lines: dict[str, Line], style: Style) -> None:
+    """A reader must be able to see where each fraction came from."""
+    for line in lines.values():
+        if line.substitution and line.substitution.has_fractions and line.step.expr is not None:
+            for quantity in line.step.expr.leaves:
                 source = lines.get(quantity.key)
                 if (
                     source
@@ -185,5 +222,23 @@ def checked_lines(steps: list[Step], style: Style) -> dict[str, Line]:
                     and source.substitution.exact
                     and not source.step.convention
                 ):
-                    source.shows_fraction |= is_short_fraction(quantity.value)
+                    source.shows_fraction |= is_short_fraction(quantity.value, style)
+
+
+def checked_lines(steps: list[Step], answers: Iterable[Quantity], style: Style) -> dict[str, Line]:
+    """The line for each step, by its key. Raises `CheckError` if one, or an answer's rounding, is not true."""
+    printer = _Printer(style)
+    lines: dict[str, Line] = {}
+    has_fractions = False
+    for step in steps:
+        if step.key in lines:
+            raise CheckError(f"Two steps have the key {step.key!r}.")
+        line = lines[step.key] = printer.line(step)
+        if line.substitution and line.substitution.has_fractions:
+            has_fractions = True
+    if has_fractions:
+        _in_one_style(printer, lines)
+        _show_sources(lines, style)
+    for answer in answers:
+        printer.answer(answer)
     return lines

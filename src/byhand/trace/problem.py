@@ -41,11 +41,11 @@ class Problem(Struct, frozen=True, eq=False):
 
 
 def _stored(data: Data) -> Data:
-    if isinstance(data, list):
+    if isinstance(data, list | tuple | set | frozenset):
         return [_stored(item) for item in data]
     if isinstance(data, dict):
-        return {name: _stored(item) for name, item in data.items()}
-    if isinstance(data, str | int):
+        return {str(name): _stored(item) for name, item in data.items()}
+    if isinstance(data, str | int | float | None):
         return data
     decimal = as_decimal(data)
     return str(data) if decimal is None else Decimal(decimal)

@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from byhand.maths.expression import Quantity
+from byhand.maths.expression import Expr, Quantity
 from byhand.maths.numbers import rounded
 from byhand.maths.numerals import Style
+from byhand.trace.answers import flattened
 from byhand.trace.lines import Line, checked_lines
 from byhand.trace.problem import Problem
 from byhand.trace.run import Trace
@@ -32,7 +33,12 @@ class Solution(Struct, frozen=True, eq=False):
 
 def checked(trace: Trace, style: Style) -> Solution:
     """Print every step and have sympy check it."""
-    return Solution(trace, style, checked_lines(trace.work.steps, style))
+    answers = [
+        step
+        for answer in trace.answers.values()
+        for step in (answer.leaves if type(answer) is Expr else [step for _, step in flattened(answer)])
+    ]
+    return Solution(trace, style, checked_lines(trace.work.steps, answers, style))
 
 
 def shown(quantity: Quantity, places: int) -> str:

@@ -65,7 +65,7 @@ SLIPS = {
 
 def layout(board: Board, run: Run) -> None:
     before = None
-    for n, now in enumerate(run.passes, 1):
+    for n, now in enumerate(run.passes("found"), 1):
         if not now.found:
             board.say("no-pair")
             break

@@ -43,11 +43,13 @@ SLIPS = {
 
 def suits(run: Run) -> bool:
     """Both the counting and the pruning have something to throw out."""
-    return len(run.passes) > 2 and any(len(now.joined) > len(now.candidates) for now in run.passes)
+    return len(run.passes("count")) > 2 and any(
+        len(now.joined) > len(now.candidates) for now in run.passes("count")
+    )
 
 
 def layout(board: Board, run: Run) -> None:
-    for k, now in enumerate(run.passes, 1):
+    for k, now in enumerate(run.passes("count"), 1):
         board.stage("count", k=k)
         rows = [
             [c, [n for n, basket in enumerate(run.baskets, 1) if c <= basket], count]

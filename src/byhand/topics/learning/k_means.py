@@ -68,7 +68,7 @@ def suits(run: Run) -> bool:
 
 def layout(board: Board, run: Run) -> None:
     header = ["Point", "Position", *(Math(sub("D_i", j)) for j in run.clusters), "Cluster"]
-    for n, now in enumerate(run.passes, 1):
+    for n, now in enumerate(run.passes("distance"), 1):
         board.stage("assign", n=n)
         if n == 1 and len(run.points) <= FEW_POINTS:
             board.spotlight(now.distance)
@@ -175,7 +175,7 @@ TOPIC = topic_from(
     state_if={
         "settling": is_settled,
         "ties": Run.tied,
-        "empty": lambda run: not all(all(now.groups) for now in run.passes),
+        "empty": lambda run: not all(all(now.groups) for now in run.passes("distance")),
     },
     layout=layout,
     draw=draw,

@@ -68,7 +68,7 @@ def frontier(run: Run) -> list[object]:
 
 
 def layout(board: Board, run: Run) -> None:
-    rounds = run.passes[len(run.edges) :][: len(run.expanded)]
+    rounds = run.passes("node")
     for now in rounds:
         board.stage("reach" if now.node == run.goal else "expand", node=now.node)
         if not by_score(run):
@@ -103,7 +103,11 @@ TOPIC = topic_from(
         "path": Variable(symbol="p"),
         "cost": Variable(minimum=0, symbol="C"),
     },
-    answers={"expanded": "the nodes in the order of expansion", "path": "the path", "cost": "its cost"},
+    answers={
+        "expanded": "the nodes in the order of expansion",
+        "path": "the path that is found",
+        "cost": "the cost of the path",
+    },
     in_order=["expanded", "path"],
     formulas=[
         r"g(m)=g(n)+c(n,m)",
@@ -117,7 +121,9 @@ TOPIC = topic_from(
         "unreachable": lambda run: run.cost == inf,
     },
     suits=lambda run: (
-        len(run.path) > 2 and len(run.expanded) > len(run.path) - (run.method in ("dfs", "greedy"))
+        not run.tied()
+        and len(run.path) > 2
+        and len(run.expanded) > len(run.path) - (run.method in ("dfs", "greedy"))
     ),
     state_if={
         "ties": Run.tied,
