@@ -1,13 +1,11 @@
-from byhand.author import Count, Number, Topic
+from byhand.author import Count, Number, Variable, topic_from
 
 
-def solve(work, deposit, rate, years):
-    growth = work.step("growth", "g", 1 + rate / 100, title="The growth in one year")
-    slips = {"used simple interest": deposit * (1 + years * rate / 100)}
-    balance = work.step("balance", "A", deposit * growth**years, title="The balance", slips=slips)
-    slips = {"gave the balance as the interest": balance}
-    interest = work.step("interest", "I", balance - deposit, title="The interest", slips=slips)
-    return {"balance": balance, "interest": interest}
+def compound_interest(deposit, rate, years):
+    growth = 1 + rate / 100
+    balance = deposit * growth**years
+    interest = balance - deposit
+    return balance, interest
 
 
 def draw(draw):
@@ -15,16 +13,22 @@ def draw(draw):
     return {"deposit": 100 * draw.integer(1, 90), "rate": rate, "years": years}
 
 
-TOPIC = Topic(
-    id="compound-interest",
-    title="Compound interest",
+TOPIC = topic_from(
+    compound_interest,
     inputs={
         "deposit": Number("P", "the deposit", positive=True),
         "rate": Number("r", "the yearly rate in per cent", minimum=0),
         "years": Count("n", "the years", maximum=200),
     },
+    variables={
+        "growth": Variable("the growth in one year", minimum=1, symbol="g"),
+        "balance": Variable(minimum=0, symbol="A"),
+        "interest": Variable(minimum=0, symbol="I"),
+    },
     answers={"balance": "the final balance", "interest": "the interest earned"},
-    settings=["You save £{deposit} for {years} years at {rate}%, compounded yearly."],
-    solve=solve,
+    slips={
+        "simple": "balance = deposit * (1 + years * rate / 100)",
+        "whole-balance": {"balance - deposit": "balance"},
+    },
     draw=draw,
 )

@@ -1,6 +1,7 @@
 """The commands and the Python in the README and docs/ run as written, each page in a folder of its own."""
 
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -22,9 +23,12 @@ def blocks(page):
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_page_runs(page, cli, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    for language, code in blocks(page):
+    shutil.copy(ROOT / "examples" / "compound_interest.md", tmp_path)
+    for number, (language, code) in enumerate(blocks(page)):
         if language == "python":
-            exec(compile(code, page.name, "exec"), {"__name__": "__main__"})
+            script = tmp_path / ("compound_interest.py" if "topic_from" in code else f"block{number}.py")
+            script.write_text(code, encoding="utf-8")
+            runpy.run_path(str(script), run_name="__main__")
             continue
         for line in re.split(r"\n| && ", code.replace("\\\n", " ")):
             program, *words = shlex.split(line, comments=True) or [""]

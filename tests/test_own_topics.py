@@ -1,6 +1,7 @@
 """Topics of a user's own: `new`, `check`, `--topics`, entry points and the tutorial."""
 
 import dataclasses
+import inspect
 import json
 import os
 import re
@@ -19,7 +20,8 @@ from byhand.inputs.kinds import Input
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "compound_interest.py"
-SOURCE = EXAMPLE.read_text(encoding="utf-8")
+ON_STEPS = ROOT / "tests" / "released" / "0.1.0" / "compound_interest.py"
+SOURCE = ON_STEPS.read_text(encoding="utf-8")
 TUTORIAL = (ROOT / "docs" / "own-topics.md").read_text(encoding="utf-8")
 
 
@@ -42,7 +44,8 @@ def edited(folder, old, new):
 
 
 def test_the_tutorial_shows_the_example_and_its_commands_run(tmp_path):
-    assert f"```python\n{SOURCE}```" in TUTORIAL
+    for file, language in ((EXAMPLE, "python"), (EXAMPLE.with_suffix(".md"), "markdown")):
+        assert f"```{language}\n{file.read_text(encoding='utf-8')}```" in TUTORIAL
     shutil.copytree(EXAMPLE.parent, tmp_path / "examples")
     lines = re.search(r"```sh\n(.*?)```", TUTORIAL, re.DOTALL)[1].splitlines()
     checked, solved, paged = (command(tmp_path, *shlex.split(line)[1:]) for line in lines)
@@ -54,10 +57,17 @@ def test_the_tutorial_shows_the_example_and_its_commands_run(tmp_path):
 
 def test_the_reference_names_every_field_kind_and_method():
     names = [field.name for field in dataclasses.fields(author.Topic)]
+    names += [field.name for field in dataclasses.fields(author.Variable)]
+    names += list(inspect.signature(author.topic_from).parameters)[1:-1]
     names += [
         name for name, kind in vars(author).items() if isinstance(kind, type) and issubclass(kind, Input)
     ]
-    names += [name for tool in (author.Work, author.Draw) for name in dir(tool) if name[0] != "_"]
+    names += [
+        name
+        for tool in (author.Work, author.Draw, author.Board, author.Run)
+        for name in dir(tool)
+        if name[0] != "_"
+    ]
     assert [name for name in names if not re.search(f"`{name}[`(]", TUTORIAL)] == []
 
 
@@ -125,7 +135,6 @@ def test_a_new_file_hides_no_module_and_is_no_device(tmp_path, name):
 MISTAKES = [
     ("1 + rate / 100,", '__import__("math").exp(rate),', "not a plain number"),
     ("1 + rate / 100,", "exp(rate),", "'exp' is not defined. Import it from byhand.author"),
-    ("1 + rate / 100,", "rate if rate > 0 else 1,", "not a plain number"),
     ("1 + rate / 100,", "1 + rate /,", "SyntaxError"),
     ('"growth", "g"', '"growth", "\\beta"', "eaten a backslash"),
     ('"growth", "g"', '"growth", r"\\frac{g"', "Cannot read the maths"),
@@ -237,6 +246,7 @@ def test_a_folder_of_topics_can_share_a_helper(tmp_path):
 
 def install(folder, target):
     shutil.copy(EXAMPLE, folder)
+    shutil.copy(EXAMPLE.with_suffix(".md"), folder)
     (info := folder / "my_course-1.0.dist-info").mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: my-course\nVersion: 1.0\n", encoding="utf-8")
     (info / "entry_points.txt").write_text(f"[byhand.topics]\nsavings = {target}\n", encoding="utf-8")
@@ -250,7 +260,7 @@ def test_an_entry_point_offers_a_topic(tmp_path, target):
     assert [json.loads(line)["given"]["deposit"] for line in lines] == [200, 200]
 
 
-@pytest.mark.parametrize("target", ["missing_module", "compound_interest:solve"])
+@pytest.mark.parametrize("target", ["missing_module", "compound_interest:draw"])
 def test_a_broken_entry_point_is_named_and_spares_the_built_in_topics(tmp_path, monkeypatch, target):
     install(tmp_path, target)
     monkeypatch.syspath_prepend(tmp_path)

@@ -229,7 +229,9 @@ def _check_rows(rows: Sequence[Any], clue: str) -> None:
 
 
 def _check_figure(figure: object) -> None:
-    _require(isinstance(figure, Figure), "A figure is a Plot, a HeatMap, a Graph or Bars.", ".figure(")
+    _require(
+        isinstance(figure, Figure), "A figure is a Plot, a HeatMap, a Graph, a Network or Bars.", ".figure("
+    )
 
 
 def _check_step(step: Step, taken: set[str], given: Collection[str]) -> None:

@@ -1,5 +1,5 @@
 // One function a kind of block. `it` holds the block's fields, and `write` sets any blocks inside it.
-#import "maths.typ": formula
+#import "maths.typ": fit, formula, row
 
 #let accent = rgb("#1f3a5f")
 #let shade = luma(246)
@@ -28,7 +28,15 @@
 
 #let bullets(it, write) = list(..it.items.map(prose))
 
-#let equation(it, write) = for line in it.lines { formula(line, block: true) }
+#let equation(it, write) = for (index, line) in it.right.enumerate() {
+  let side(line) = math.equation(math.display(row(line.tree)), alt: line.alt)
+  let lead = box(width: 7.5em, if index == 0 and it.left != "" { h(1fr) + side(it.left) })
+  // Unlike a displayed equation, one in a line takes no more height than text unless it is told to.
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  block(breakable: false, above: if index == 0 { 1.05em } else { 0.7em }, below: 1.05em, {
+    lead + if line.wide { box(width: 1fr, fit(side(line))) } else { box(side(line)) }
+  })
+}
 
 #let table(it, write) = for (index, panel) in it.panels.enumerate() {
   let caption = if it.caption != () {

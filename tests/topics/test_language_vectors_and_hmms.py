@@ -100,7 +100,7 @@ def test_probabilities_normalised_in_floats_are_accepted():
 
 
 def test_viterbi_follows_a_wrong_last_state_back():
-    trace = run(pose(Catalogue().get("viterbi"), MODEL), carried={"last_state": "Healthy"})
+    trace = run(pose(Catalogue().get("viterbi"), MODEL), carried={"state[3]": "Healthy"})
     assert [state.label for state in trace.answers["path"]] == ["Healthy"] * 3
     assert float(trace.answers["probability"].value) == pytest.approx(0.6 * 0.5 * 0.7 * 0.4 * 0.7 * 0.1)
 

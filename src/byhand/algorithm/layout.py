@@ -69,8 +69,9 @@ def _shown(value: Any) -> Shown:
 
 
 class Board:
-    """What a layout writes on. Steps always stand in the order in which they were worked: naming one, or
-    putting it in a table, writes out all that lead up to it. Sentences go by their ids in the topic's text.
+    """What a layout writes on. Sentences go by their ids in the topic's text.
+
+    Steps stand in the order in which they were worked: naming one writes out all that lead up to it.
     """
 
     def __init__(self, recorder: Recorder, work: Work, sentence: Callable[[str], str]) -> None:
@@ -128,7 +129,7 @@ class Board:
         self._work.figure(draw)
 
     def rest(self) -> None:
-        """Lay out the steps that are left: a stage for each variable or loop, and long families as tables."""
+        """Lay out what is left: a stage for each variable or loop, and long families as tables."""
         steps, variables = self._work.steps, self._recorder.variables
         families = [step.key.partition("[")[0] for step in steps]
         ends = {family: place for place, family in enumerate(families, 1)}

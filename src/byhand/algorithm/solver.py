@@ -12,7 +12,7 @@ from byhand.algorithm.changes import PRESENT, Change, changed, names_used, speci
 from byhand.algorithm.layout import Board, Run
 from byhand.algorithm.recorder import Recorder
 from byhand.algorithm.source import Source, read
-from byhand.errors import InputError, TopicError
+from byhand.errors import InputError, TopicError, unknown
 from byhand.maths.expression import Expr
 from byhand.maths.numbers import Value
 from byhand.trace.topic import Answers, Variable
@@ -72,10 +72,21 @@ class Algorithm:
         """Every family of steps that a run can have."""
         return {**self.returned, **self.variables}
 
+    def _require_assigned(self) -> None:
+        function = self.source.function
+        trees = (function, *self.source.needs.values())
+        names = {name for tree in trees for name in rewriting.names_set(tree)}
+        for family in self.variables:
+            if family not in names and family.removeprefix("new_") not in names:
+                place = f"{self.source.files[function.name]}, line {function.lineno}"
+                raise TopicError(f"{place}: {unknown('variable', family, sorted(names))}")
+
     def solve(self, work: Work, given: dict[str, Any]) -> Answers:
         """Run the function on a problem's inputs and conventions, with its steps recorded on `work`."""
         key = tuple([value if name in self.conventions else value is None for name, value in given.items()])
         if key not in self._variants:
+            if self.declared:
+                self._require_assigned()
             known = {
                 name: value if name in self.conventions or value is None else PRESENT
                 for name, value in given.items()

@@ -218,7 +218,7 @@ def _indented(statements: Sequence[ast.stmt]) -> list[str]:
 
 
 def text_of(statements: Sequence[ast.stmt]) -> str:
-    """Statements as Python. Those that no change has touched keep their line breaks, and all their comments."""
+    """Statements as Python. They keep their comments and, if no change has touched them, their layout."""
     lines: list[str] = []
     for node in statements:
         lines += [*(vars(node)["written"].above if "written" in vars(node) else ()), *_lines(node)]

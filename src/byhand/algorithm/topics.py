@@ -62,9 +62,9 @@ def topic_from(
 ) -> Topic:
     """The topic whose algorithm is this function, and whose prose is the `.md` file beside its own.
 
-    `slips` and `special` change the function. Four hooks read its finished run: `refuse` says whether the
-    refusal with that id applies, `suits` says whether it is fit to draw, `state_if` whether the rule or the convention
-    with that id bears on it, and `layout` arranges it. Other `fields` go to `Topic`. See docs/own-topics.md.
+    `slips` and `special` change the function. Four hooks read its finished run: `refuse` and `state_if` say
+    whether the refusal or the rule with each id applies, `suits` whether the problem is fit to draw, and
+    `layout` arranges the working. Other `fields` go to `Topic`. See docs/own-topics.md.
     """
     code, conventions, slips = function.__code__, conventions or {}, slips or {}
     file = Path(code.co_filename)

@@ -119,12 +119,10 @@ def _swap_inputs(first: Solution, second: Solution) -> None:
         if any(step.tied for solution in (first, second) for step in solution.trace.work.steps):
             return
         swapped = mine._replace(inputs=theirs.inputs)
-        _require(
-            swapped.gives(second), "a listing does not solve another problem when it is given its inputs"
-        )
+        _require(swapped.gives(second), "a listing does not solve the problem whose inputs it is given")
         _require(
             first.style != second.style or swapped == theirs,
-            "two listings differ in more than their inputs: declare an answer that can be below 0.01 as small",
+            "two listings differ in more than their inputs. Declare an answer that can be tiny as small",
         )
 
 

@@ -126,7 +126,7 @@ def _has_inputs(topic: Topic, inputs: Mapping[str, object]) -> bool:
 def _solve_function(
     function: Callable[..., object], inputs: dict[str, object], typed: dict[str, Any]
 ) -> Example:
-    """`typed` holds the arguments of `solve`. Where the function has one of the same name, that is its own."""
+    """`typed` holds the arguments of `solve`. One that the function also has is the function's."""
     from byhand.algorithm.bare import traced_call
     from byhand.algorithm.listing import listing
 
@@ -147,8 +147,8 @@ def _solve_function(
     solution = checked(trace, style)
     if not listing(solution).gives(solution):
         raise TopicError(
-            f"{function.__name__} gives another result in floats than in exact numbers. It may compare numbers "
-            "that floats round, as in 0.1 + 0.2 == 0.3, or depend on the order of a set."
+            f"{function.__name__} gives another result in floats than in exact numbers. It may compare "
+            "numbers that floats round, as in 0.1 + 0.2 == 0.3, or depend on the order of a set."
         )
     return _example(solution, None, options["answers"], options["all_steps"], options["replay"], False)
 

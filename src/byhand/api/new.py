@@ -19,7 +19,8 @@ LIBRARIES = ("byhand", "click", "numpy", "scipy", "sympy")
 def new(name: str, /, *, folder: str | Path = ".") -> Path:
     """Write a small working topic to start from, and return its path. No file is ever replaced.
 
-    `new("simple interest")` writes `simple_interest.py`, whose topic has the id `simple-interest`.
+    `new("simple interest")` writes `simple_interest.py`, whose topic has the id `simple-interest`, and its
+    prose in `simple_interest.md`.
     """
     words = re.split(r"[\s_-]+", name.strip().removesuffix(".py"))
     topic_id = "-".join(words).lower()
@@ -34,8 +35,10 @@ def new(name: str, /, *, folder: str | Path = ".") -> Path:
     if stem in sys.stdlib_module_names or stem in LIBRARIES or safe_name(stem) != stem:
         stem += "_topic"  # statistics.py would hide Python's own module, and Windows has no con.py
     path, title = Path(folder, f"{stem}.py"), " ".join(words)
-    template = jinja2.Template(
-        built_in()["topic/new.j2"].read_text(encoding="utf-8"), keep_trailing_newline=True
-    )
-    create_file(path, template.render(id=topic_id, title=title[0].upper() + title[1:], file=path.name))
+    if path.exists() or path.with_suffix(".md").exists():
+        taken = path if path.exists() else path.with_suffix(".md")
+        raise InputError(f"{taken} exists already. Choose another name, or move it away.")
+    for file, source in ((path.with_suffix(".md"), "topic/text.j2"), (path, "topic/new.j2")):
+        template = jinja2.Template(built_in()[source].read_text(encoding="utf-8"), keep_trailing_newline=True)
+        create_file(file, template.render(id=topic_id, title=title[0].upper() + title[1:], file=path.name))
     return path

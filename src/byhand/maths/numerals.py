@@ -111,6 +111,6 @@ def brief(value: Value) -> str:
 
 
 def is_short_fraction(value: Value, style: Style) -> bool:
-    """Whether a value is a fraction, not whole, that is easier to carry than its decimal: 4/7, not 709/969."""
+    """Whether a value is a fraction, not whole, that is easier to carry than its decimal, as 4/7 is."""
     limit = SHORT_FRACTION * (100 if style.fractions else 1)
     return is_exact(value) and 1 < value.denominator < limit and abs(value.numerator) < limit

@@ -60,7 +60,7 @@ class Line(Struct):
         """The step with its numbers, as LaTeX."""
         step, style = self.step, self.style
         stages = [stage.latex for stage in self._stages()]
-        if self.shown is not None and not step.convention:
+        if self.shown is not None and not step.convention and not (step.candidates and self.via):
             if stages and stages[-1] == typeset(trimmed(self.shown)):  # not 0.25 = 0.250000
                 stages.pop()
             stages.append(typeset(self.shown))
@@ -226,7 +226,7 @@ def _show_sources(lines: dict[str, Line], style: Style) -> None:
 
 
 def checked_lines(steps: list[Step], answers: Iterable[Quantity], style: Style) -> dict[str, Line]:
-    """The line for each step, by its key. Raises `CheckError` if one, or an answer's rounding, is not true."""
+    """The line for each step, by its key. Raises `CheckError` if one, or an answer's rounding, is false."""
     printer = _Printer(style)
     lines: dict[str, Line] = {}
     has_fractions = False

@@ -217,5 +217,5 @@ def _joined(*parts: str | _Term) -> _Term:
 def calculator_text(
     items: Items, indices: Indices | None = None, used: Sequence[Symbol] = (), known: Sequence[Symbol] = ()
 ) -> str:
-    """Maths as calculator text. A symbol takes its value from those `used` or, failing that, those `known`."""
+    """Maths as calculator text. A symbol's value comes from those `used` or, failing that, `known`."""
     return _Reader((), used, known).whole(items)(indices or {})

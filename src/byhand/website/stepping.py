@@ -103,7 +103,7 @@ def stepped(solution: Solution, write: Write) -> Example:
         to_find=write(rest[split:]),
         method=write(example.method(solution)),
         stages=timed,
-        closing=write(example.result(solution)),
+        closing=write(example.result(solution)[1:]),
         beats=clock.now + 1,
         filled={key: clock.when[key] for key in tabulated if key in clock.when},
         sources=sourced.sources,

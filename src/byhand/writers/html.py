@@ -11,7 +11,7 @@ from byhand.maths.latex import mathml
 from byhand.writers.pictures import SideFiles, data_uri, size
 from byhand.writers.tables import shrinkage
 from byhand.writers.templating import BUILT_IN, Dialect
-from byhand.writers.wrapping import lines
+from byhand.writers.wrapping import aligned, lines
 
 MATHS_FONT = BUILT_IN / "html" / "fonts" / "stix-two-math.woff2"
 MATHS_FONT_LICENCE = MATHS_FONT.with_name("OFL.txt")
@@ -33,6 +33,7 @@ DIALECT = Dialect(
         "mathml": lambda latex, display=False: Markup(mathml(latex, display=display)),
         "code_point": ord,
         "lines": lines,
+        "aligned": aligned,
         "shrinkage": shrinkage,
         "size": size,
     },

@@ -25,7 +25,7 @@ from byhand.writers.pictures import SideFiles, drawing, size
 from byhand.writers.tables import panels
 from byhand.writers.templating import code_lines, macro_name, moments, overrides
 from byhand.writers.typesetter import typeset
-from byhand.writers.wrapping import INLINE, LINE, breakable, lines
+from byhand.writers.wrapping import INLINE, LINE, Line, aligned, breakable, lines
 
 _BREAK = "\u200b"
 _INVISIBLE = ("", "\u2061", "\u2062", "\u2063")
@@ -87,12 +87,24 @@ def _items(node: Element) -> list[Any]:
     return _row(node)
 
 
+def _line(line: Line) -> dict[str, Any]:
+    return {"tree": _row(elements(line.latex)), "alt": plain(line.latex), "wide": line.scale < 1}
+
+
 @lru_cache(maxsize=4096)
 def _maths(latex: str, limit: float) -> list[dict[str, Any]]:
-    return [
-        {"tree": _row(elements(line.latex)), "alt": plain(line.latex), "wide": line.scale < 1}
-        for line in lines(latex, limit)
-    ]
+    return list(map(_line, lines(latex, limit)))
+
+
+@lru_cache(maxsize=4096)
+def _equation(latex: str) -> dict[str, Any]:
+    """`lines` is the whole equation, for a template that centres it."""
+    left, right = aligned(latex)
+    return {
+        "lines": _maths(latex, LINE),
+        "left": left and _line(Line(left)),
+        "right": list(map(_line, right)),
+    }
 
 
 def _code(text: str) -> str:
@@ -118,7 +130,7 @@ def _converted(value: Any) -> Any:
                 return breakable(number.replace("-", "−\u2060"), _BREAK)
             fields = {"lines": _maths(latex, INLINE)}
         case Equation(latex):
-            fields = {"lines": _maths(latex, LINE)}
+            fields = _equation(latex)
         case Table(caption, row_headers=row_headers):
             fields = {"caption": _data(caption), "row_headers": row_headers, "panels": _data(panels(value))}
         case AnswerGrid():

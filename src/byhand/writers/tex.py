@@ -11,7 +11,7 @@ from byhand.maths.latex import ESCAPES, one_line, respell
 from byhand.writers.pictures import SideFiles, size
 from byhand.writers.tables import PADDING, panels
 from byhand.writers.templating import Dialect
-from byhand.writers.wrapping import INLINE, LINE, breakable, lines
+from byhand.writers.wrapping import INLINE, LINE, Line, aligned, breakable, lines
 
 _BREAK = "\u200b"
 _GREEK = (
@@ -83,16 +83,30 @@ def _code(line: str) -> str:
     return "\\ " * line.startswith(" ") + _text(line.removeprefix(" "))
 
 
+def _spelt(line: Line) -> tuple[str, bool]:
+    latex = respell(line.latex, lambda text: rf"\text{{{_text(text)}}}")
+    return latex, line.scale < 1 or r"\foreign{" in latex
+
+
 def _maths(latex: str, inline: bool = False) -> list[tuple[str, bool]]:
     """The lines of an equation, each with whether it must shrink."""
-    rows = lines(latex, INLINE if inline else LINE)
-    spelt = [(respell(row.latex, lambda text: rf"\text{{{_text(text)}}}"), row.scale < 1) for row in rows]
-    return [(row, wide or r"\foreign{" in row) for row, wide in spelt]
+    return list(map(_spelt, lines(latex, INLINE if inline else LINE)))
+
+
+def _aligned(latex: str) -> list[tuple[str, str]]:
+    """The lines of an equation, as what stands left and right of the column of equals signs. There are none
+    if a line must shrink.
+    """
+    left, right = aligned(latex)
+    first, *rows = map(_spelt, (Line(left), *right))
+    if any(wide for _, wide in (first, *rows)):
+        return []
+    return [(first[0] * (number == 0), row) for number, (row, _) in enumerate(rows)]
 
 
 DIALECT = Dialect(
     "tex",
-    {"text": _text, "code": _code, "maths": _maths, "panels": panels, "size": size},
+    {"text": _text, "code": _code, "maths": _maths, "aligned": _aligned, "panels": panels, "size": size},
     {"image": None, "padding": PADDING},
     # Braces, % and # are LaTeX's own.
     block_start_string="<%",

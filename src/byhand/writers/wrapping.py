@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # The built-in pages are 41 ems wide, which leaves room for a poor estimate.
 LINE = 38.0
 INLINE = 18.0
+LEAD = 7.0  # the room for a left-hand side, after which all equals signs stand in one column
 
 _TOKEN = re.compile(
     r"\\text\{(?:\\.|\{\}|[^\\{}])*+\}|\{,\}|\\operatorname\*|\\(?:begin|end)\{[^}]*\}"
@@ -161,18 +162,23 @@ def _stacked(item: str | Group, limit: float) -> str | Group:
 
 
 def _packed(pieces: list[str], limit: float) -> list[str]:
-    rows, used = [pieces[0]], maths_width(pieces[0])
+    rows, used = [[pieces[0]]], maths_width(pieces[0])
     for piece in pieces[1:]:
         width = maths_width(piece)
         # A left-hand side never stands alone on a line.
         if used + width > limit and used > 3:
-            # After the empty group, a sign is spaced as an operator.
-            rows.append("{}" + piece)
+            rows.append([piece])
             used = width
         else:
-            rows[-1] += piece
+            rows[-1].append(piece)
             used += width
-    return rows
+    # Nor does a result, if the numbers that give it can come down too.
+    if len(rows) > 1 and len(rows[-1]) == 1 and maths_width("".join(rows[-2][:-1]) or "0") > 3:
+        numbers, result = rows[-2][-1], rows[-1][0]
+        if numbers[0] == result[0] == "=" and used + maths_width(numbers) <= limit:
+            rows[-1].insert(0, rows[-2].pop())
+    # After the empty group, a sign is spaced as an operator.
+    return ["{}" * (number > 0) + "".join(row) for number, row in enumerate(rows)]
 
 
 def lines(latex: str, limit: float = LINE, widest: float = 0) -> tuple[Line, ...]:
@@ -191,6 +197,18 @@ def _skeleton_lines(skeleton: str, limit: float, widest: float) -> tuple[Line, .
     rows = _packed(_pieces(parse(skeleton), limit, widest), limit)
     room = max(limit, widest) + 3
     return tuple(Line(row, min(1.0, room / max(maths_width(row), 1))) for row in rows)
+
+
+def aligned(latex: str) -> tuple[str, tuple[Line, ...]]:
+    """An equation's left-hand side, and the lines that stand beside it. A choice, and an equation whose
+    left-hand side is too wide, have it among their lines.
+    """
+    items = parse(latex)
+    if "=" in items and r"\Rightarrow" not in latex:
+        left, right = source(items[: items.index("=")]), source(items[items.index("=") :])
+        if left and left.count("(") == left.count(")") and maths_width(left) <= LEAD:
+            return left, lines("{}" + right, LINE - LEAD)
+    return "", lines(latex, LINE - LEAD)
 
 
 def breakable(text: str, mark: str, longest: int = 30) -> str:

@@ -49,6 +49,7 @@ def bpe(words, merges, end_marker):
             break
         count = {pair: sum(words[word] for word in found[pair]) for pair in found}
         best = max(count, key=count.get)
+        top = count[best]
         left, right = best
         learnt.append([left, right])
         splits = {word: merged(symbols, (left, right)) for word, symbols in splits.items()}
@@ -160,6 +161,7 @@ TOPIC = topic_from(
     variables={
         "count": Variable("the count of each pair", 0, symbol="C(#2,#3)", reuse=True),
         "best": Variable("the most frequent pair", symbol="m"),
+        "top": Variable("the count of the pair that each merge joins", 0, symbol="C(m_{#1})", asked=True),
         "left": Variable("the left symbol of each merge"),
         "right": Variable("the right symbol of each merge"),
     },

@@ -25,6 +25,7 @@ def apriori(transactions, min_count):
     candidates = [frozenset([item]) for item in sorted(set.union(*baskets))]
     frequent = set()
     while candidates:
+        size = len(candidates)
         count = {c: sum(c <= basket for basket in baskets) for c in candidates}
         level = [c for c in candidates if count[c] >= min_count]
         frequent.update(level)
@@ -51,6 +52,7 @@ def suits(run: Run) -> bool:
 def layout(board: Board, run: Run) -> None:
     for k, now in enumerate(run.passes("count"), 1):
         board.stage("count", k=k)
+        board.say("size", number=now.size)
         rows = [
             [c, [n for n, basket in enumerate(run.baskets, 1) if c <= basket], count]
             for c, count in now.count.items()
@@ -123,6 +125,9 @@ TOPIC = topic_from(
         "min_count": Size("", "the least count of a frequent set", maximum=10_000),
     },
     variables={
+        "size": Variable(
+            "the number of candidates of each size, after pruning", 0, symbol="|C_{#1}|", asked=True
+        ),
         "count": Variable("the count of each candidate", 0, symbol="n(#2)"),
         "level": Variable("the frequent sets of each size", symbol="L"),
     },

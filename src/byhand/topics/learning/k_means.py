@@ -125,7 +125,7 @@ def display(given: Givens) -> list[Exhibit]:
 def draw(draw: Draw) -> Givens:
     k = draw.length("centres", otherwise=draw.level(2, 2, 3))
     dimensions = len(draw.fixed["centres"][0]) if "centres" in draw.fixed else 2
-    points = _points.draw_points(draw, max(draw.level(4, 6, 9), 3 * k - 2), dimensions)
+    points = _points.draw_points(draw, max(draw.level(4, 5, 9), 3 * k - 2), dimensions)
     iterations, centres = draw.level(1, 2, 2), draw.sample(points, min(k, len(points)))
     if iterations > 1 and "points" not in draw.fixed:  # centres that start on one side have further to go
         centres = draw.shuffled(sorted(points, key=sum, reverse=draw.choice([False, True]))[:k])

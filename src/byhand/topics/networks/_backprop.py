@@ -33,7 +33,7 @@ def display(given: Givens) -> list[Graph]:
 
 
 def draw(draw: Draw) -> Givens:
-    inputs = draw.length("x", otherwise=_units.width(draw, "w1", otherwise=2))
+    inputs = draw.length("x", otherwise=_units.width(draw, "w1", otherwise=draw.level(1, 2, 2)))
     hidden = draw.length("w1", "b1", otherwise=_units.width(draw, "w2", otherwise=draw.level(1, 2, 2)))
     outputs = draw.length("targets", "w2", "b2", otherwise=draw.level(1, 1, 2))
     return {

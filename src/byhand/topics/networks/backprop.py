@@ -134,7 +134,8 @@ TOPIC = topic_from(
         Only("activation", "relu", r"h_j=\max(0,z^{(1)}_j),\quad y_k=\max(0,z^{(2)}_k)"),
         Only("activation", "relu", r"f'(z)=1\text{ if }z>0\text{, else }0"),
         r"E_k=y_k-t_k,\quad L=\frac{1}{2}\sum_k E_k^2",
-        r"\delta^{(2)}_k=E_k\,f'(z^{(2)}_k),\quad\frac{\partial L}{\partial W^{(2)}_{k,j}}=\delta^{(2)}_k\,h_j",
+        r"\delta^{(2)}_k=E_k\,f'(z^{(2)}_k),\quad"
+        r"\frac{\partial L}{\partial W^{(2)}_{k,j}}=\delta^{(2)}_k\,h_j",
         r"\delta^{(1)}_j=f'(z^{(1)}_j)\sum_k W^{(2)}_{k,j}\,\delta^{(2)}_k,\quad"
         r"\frac{\partial L}{\partial W^{(1)}_{j,i}}=\delta^{(1)}_j\,x_i",
         r"\text{new }W^{(n)}_{j,i}=W^{(n)}_{j,i}-\eta\,\frac{\partial L}{\partial W^{(n)}_{j,i}},\quad"

@@ -105,7 +105,7 @@ def draw(draw: Draw) -> Givens:
     drawn = {"edges": edges, "start": "S", "goal": "G"}
     if fixed["method"] not in ("a-star", "greedy"):
         return drawn
-    # Distances over edges that are no longer than the true ones never overestimate, and are consistent.
+    # Distances over edges that are no longer than the true ones make a consistent heuristic.
     shorter = [(a, b, draw.integer((cost + 1) // 2, cost)) for a, b, cost in edges]
     shorter += [] if fixed["directed"] else [(b, a, cost) for a, b, cost in shorter]
     h = dict.fromkeys(nodes, 99) | {"G": 0}
@@ -115,31 +115,26 @@ def draw(draw: Draw) -> Givens:
     return drawn | {"heuristic": h}
 
 
-_SEARCHES = {
-    "a-star": "cost = nx.astar_path_length(graph, start, goal, lambda n, _: heuristic[n] if heuristic else 0)",
-    "ucs": "cost = nx.dijkstra_path_length(graph, start, goal)",
-    "bfs": "tree = nx.bfs_tree(graph, start, sort_neighbors=by_name)",
-    "dfs": "tree = nx.dfs_tree(graph, start, sort_neighbors=by_name)",
-}
+_TREE = """by_name = lambda nodes: sorted(nodes, key=str.lower)
+path = nx.shortest_path(nx.{}_tree(graph, start, sort_neighbors=by_name), start, goal)
+cost = nx.path_weight(graph, path, "weight")"""
 
 
 def library(given: Givens) -> Library:
-    method = given["method"]
-    code = _SEARCHES.get(method, _SEARCHES["ucs"])
-    if code.startswith("tree"):
-        code = f"by_name = lambda nodes: sorted(nodes, key=str.lower)\n{code}\npath = nx.shortest_path(tree, start, goal)\n"
-        code += 'cost = nx.path_weight(graph, path, "weight")'
-    h, edges = given["heuristic"], given["edges"]
-    edges = edges + ([] if given["directed"] else [[b, a, cost] for a, b, cost in edges])
-    is_inconsistent = method == "a-star" and h and any(h[a] > cost + h[b] for a, b, cost in edges)
-    return Library(
-        "NetworkX",
-        "NetworkX has no greedy search, so this is the least cost."
-        if method == "greedy"
-        else "The same search.",
-        f"import networkx as nx\ngraph = nx.{'DiGraph' if given['directed'] else 'Graph'}()\n"
-        f"graph.add_weighted_edges_from(edges)\n{code}",
-        "Greedy search need not find the cheapest path." * (method == "greedy")
-        + "The heuristic is not consistent, and NetworkX expands a node again if need be."
-        * bool(is_inconsistent),
+    method, h = given["method"], given["heuristic"]
+    about, differs = "The graph holds each edge's cost as its `weight`.", ""
+    code = "cost = nx.dijkstra_path_length(graph, start, goal)"
+    if method in ("bfs", "dfs"):
+        code = _TREE.format(method)
+    elif method == "greedy":
+        about = "NetworkX has no greedy search, so this is the least cost, to compare with."
+        differs = "Greedy search need not find the cheapest path."
+    elif method == "a-star" and h:
+        code = "cost = nx.astar_path_length(graph, start, goal, lambda node, _: heuristic[node])"
+        drops = ((h[a] - h[b], cost) for a, b, cost in given["edges"])
+        if any((drop if given["directed"] else abs(drop)) > cost for drop, cost in drops):
+            differs = "The heuristic is not consistent, and NetworkX expands a node again if need be."
+    graph = (
+        f"graph = nx.{'DiGraph' if given['directed'] else 'Graph'}()\ngraph.add_weighted_edges_from(edges)"
     )
+    return Library("NetworkX", about, f"import networkx as nx\n{graph}\n{code}", differs)
