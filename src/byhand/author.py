@@ -1,5 +1,6 @@
 """Everything that a topic is written with. docs/own-topics.md is the tutorial."""
 
+from byhand.algorithm.changes import Slips
 from byhand.algorithm.layout import Board, Run
 from byhand.algorithm.solver import Special
 from byhand.algorithm.topics import topic_from
@@ -102,6 +103,7 @@ __all__ = [
     "Run",
     "Series",
     "Size",
+    "Slips",
     "Special",
     "StrayLabel",
     "Text",

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial, wraps
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from byhand import author
@@ -72,11 +73,14 @@ def _home(function: Callable[..., Any]) -> tuple[str, int]:
 def _located(mistake: _Mistake, function: Callable[..., Any], *, within: bool) -> TopicError:
     """The mistake at a line that holds its clue: the first `within` the function, or the file's last."""
     file, first = _home(function)
-    linecache.checkcache(file)
-    source = (text.replace("'", '"') for text in linecache.getlines(file))
-    lines = [n for n, text in enumerate(source, 1) if mistake.clue.replace("'", '"') in text]
-    line = next((n for n in lines if n >= first), first) if within else max(lines, default=first)
-    return TopicError(f"{file}, line {line}: {mistake}")
+    clue = mistake.clue.replace("'", '"')
+    for path in (file, str(Path(file).with_suffix(".md"))):  # a plain function's prose is beside it
+        linecache.checkcache(path)
+        lines = [n for n, text in enumerate(linecache.getlines(path), 1) if clue in text.replace("'", '"')]
+        if lines:
+            line = next((n for n in lines if n >= first or path != file), first) if within else lines[-1]
+            return TopicError(f"{path}, line {line}: {mistake}")
+    return TopicError(f"{file}, line {first}: {mistake}")
 
 
 def _require(condition: object, message: str, clue: str) -> None:

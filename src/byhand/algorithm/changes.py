@@ -10,14 +10,15 @@ from byhand.errors import TopicError
 
 # Assignments that replace those with the same targets, or pieces of code with what replaces each.
 Change: TypeAlias = str | Mapping[str, str]
+Slips: TypeAlias = dict[str, Change]  # by id
 
 PRESENT = object()  # stands for an input that is given, whatever its value
 _UNKNOWN = object()
 
 
 def names_used(change: Change) -> list[str]:
-    """The names in what a change puts in."""
-    pieces = [change] if isinstance(change, str) else change.values()
+    """The names in a change."""
+    pieces = [change] if isinstance(change, str) else [*change, *change.values()]
     return [name for piece in pieces for name in names_in(ast.parse(piece))]
 
 

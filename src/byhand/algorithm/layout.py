@@ -115,7 +115,7 @@ class Board:
         rows: Sequence[Sequence[Any]],
         marked: Collection[tuple[int, int]] = (),
     ) -> None:
-        """Show values as a table, whose caption may be empty. `marked` holds (row, column) positions, from 0."""
+        """Show values as a table. The caption may be empty. `marked` holds (row, column), from 0."""
         self.steps(rows)
         self._work.table(caption and self._sentence(caption), _shown(header), _shown(rows), marked)
 

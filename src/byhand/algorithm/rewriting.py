@@ -38,7 +38,8 @@ def subscripted(target: ast.expr) -> tuple[str | None, list[ast.expr]]:
     """The name that `d[i][j]` starts with, and its subscripts."""
     indices: list[ast.expr] = []
     while isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
-        target, indices = target.value, [target.slice, *indices]
+        indices.insert(0, target.slice)
+        target = target.value
     return target.id if isinstance(target, ast.Name) else None, indices
 
 
@@ -300,6 +301,6 @@ def recording(
     (maker,) = code(f"def _make(_recorder): return {source.function.name}", source.function)
     maker.body[:0] = [*helpers, rewriter.visit(source.function)]
     others = [node for node in needed if not isinstance(node, ast.FunctionDef)]
-    make: Callable[[Any], Callable[..., Any]]
-    make = _run(source, list(map(_Exact().visit, [*others, maker])), TRACED)["_make"]
+    scope = _run(source, list(map(_Exact().visit, [*others, maker])), TRACED)
+    make: Callable[[Any], Callable[..., Any]] = scope["_make"]
     return make

@@ -31,7 +31,7 @@ class Text(NamedTuple):
 
 def bullets(section: str) -> list[str]:
     """The items of a list, each on one line."""
-    return [" ".join(item.split()) for item in re.split(r"^- ", section, flags=re.MULTILINE)[1:]]
+    return [" ".join(item.split()) for item in re.split(r"^[-*] ", section, flags=re.MULTILINE)[1:]]
 
 
 def read_text(path: Path, *shared: Path) -> Text:

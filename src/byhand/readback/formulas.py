@@ -72,8 +72,9 @@ def tried_formulas(solution: Solution) -> dict[str, bool]:
         if step.label is None:
             known[step.symbol] = _symbol(step)
     for (latex, _, _), by_step in verdicts.items():
-        if by_step and not any(by_step.values()):
-            raise CheckError(f"the formula {latex} does not give the value of {next(iter(by_step))}")
+        wrong = [key for key, agrees in by_step.items() if not agrees]
+        if 2 * len(wrong) > len(by_step):  # a few may be special cases, as a first row is
+            raise CheckError(f"the formula {latex} does not give the value of {wrong[0]}")
     return {
         latex: any(verdicts[equation] for equation in equations if equation[0] == latex) for latex in listed
     }

@@ -13,6 +13,7 @@ from byhand.author import (
     Label,
     Labels,
     Pairs,
+    Slips,
     StrayLabel,
     Variable,
     Work,
@@ -162,7 +163,7 @@ def count_labels(y_true, y_pred, positive):
     return hits, false_alarms, misses, rejections
 
 
-SLIPS = {
+SLIPS: Slips = {
     "swapped-errors": {"(hits, false_alarms, misses, rejections)": "hits, misses, false_alarms, rejections"},
     "other-class": {"(hits, false_alarms, misses, rejections)": "rejections, misses, false_alarms, hits"},
     "all-correct": {"(hits, false_alarms, misses, rejections)": "hits + rejections, false_alarms, misses, 0"},

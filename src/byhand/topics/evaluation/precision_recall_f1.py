@@ -7,6 +7,7 @@ from byhand.author import (
     Library,
     Only,
     Run,
+    Slips,
     Special,
     options,
     probability,
@@ -31,7 +32,7 @@ def precision_recall_f1(tp, fp, fn, tn, y_true, y_pred, positive, f1_from):
     return precision, recall, f1, accuracy
 
 
-SLIPS = {
+SLIPS: Slips = {
     "precision-with-fn": "precision = tp / (tp + fn)",
     "recall-with-fp": "recall = tp / (tp + fp)",
     "arithmetic-mean": "f1 = (precision + recall) / 2",

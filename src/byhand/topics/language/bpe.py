@@ -11,6 +11,7 @@ from byhand.author import (
     Library,
     Run,
     Size,
+    Slips,
     Text,
     Variable,
     WordCounts,
@@ -56,7 +57,7 @@ def bpe(words, merges, end_marker):
     return {"merges": learnt}
 
 
-SLIPS = {
+SLIPS: Slips = {
     "once-each": {"words[word]": "1"},
     "stale-counts": {
         "occurrences(splits)": "{p: found[p] for p in found if p != best} if learnt else occurrences(splits)"

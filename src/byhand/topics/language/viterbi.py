@@ -1,6 +1,18 @@
 """The Viterbi algorithm: the most probable states behind some observations."""
 
-from byhand.author import Board, Draw, Givens, Library, Math, Run, Variable, literal, probability, topic_from
+from byhand.author import (
+    Board,
+    Draw,
+    Givens,
+    Library,
+    Math,
+    Run,
+    Slips,
+    Variable,
+    literal,
+    probability,
+    topic_from,
+)
 from byhand.topics.language import _hmm
 
 
@@ -24,7 +36,7 @@ def viterbi(states, symbols, start, transition, emission, observations):
     return path, probability
 
 
-SLIPS = {
+SLIPS: Slips = {
     "transposed": {"a[r][s]": "a[s][r]"},
     "no-start": "v[1, s] = b[s][observations[0]]",
     "no-first-emission": "v[1, s] = pi[s]",

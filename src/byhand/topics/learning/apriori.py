@@ -11,6 +11,7 @@ from byhand.author import (
     Library,
     Run,
     Size,
+    Slips,
     Texts,
     Variable,
     numbered,
@@ -36,7 +37,7 @@ def apriori(transactions, min_count):
     return frequent
 
 
-SLIPS = {
+SLIPS: Slips = {
     "above-minimum": {"count[c] >= min_count": "count[c] > min_count"},
     "stopped-at-pairs": {"c - {item} in frequent": "len(c) < 3"},
 }

@@ -15,6 +15,7 @@ from byhand.author import (
     Run,
     Series,
     Size,
+    Slips,
     Variable,
     sub,
     topic_from,
@@ -49,7 +50,7 @@ def k_means(points, centres, iterations):
     return centres, assignments
 
 
-SLIPS = {
+SLIPS: Slips = {
     "old-centre": {"mean(group)": "mean([*group, c])"},
     "all-points": {"mean(group)": "[sum(values) / len(points) for values in zip(*group)]"},
     "no-division": {"mean(group)": "[sum(values) for values in zip(*group)]"},

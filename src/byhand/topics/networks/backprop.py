@@ -2,7 +2,19 @@
 
 from math import exp, tanh
 
-from byhand.author import Board, Matrix, Number, Only, Run, Variable, Vector, numbered, options, topic_from
+from byhand.author import (
+    Board,
+    Matrix,
+    Number,
+    Only,
+    Run,
+    Slips,
+    Variable,
+    Vector,
+    numbered,
+    options,
+    topic_from,
+)
 from byhand.topics.networks import _backprop
 from byhand.topics.networks._saturation import SATURATION, is_saturated
 
@@ -44,7 +56,7 @@ def backprop(x, targets, w1, b1, w2, b2, learning_rate, activation):
     return outputs, loss, w1, b1, w2, b2
 
 
-SLIPS = {
+SLIPS: Slips = {
     "no-biases": {"dot(row, x) + b": "dot(row, x)", "dot(row, hidden) + b": "dot(row, hidden)"},
     "no-half": "loss = sum(e**2 for e in error)",
     "no-slope": {"a * (1 - a)": "1", "1 - a**2": "1"},

@@ -1,7 +1,8 @@
 """What goes with searching a graph: reading it, showing it, drawing one, and the library listing."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
+from typing import Any
 
 from byhand.author import (
     Draw,
@@ -79,29 +80,18 @@ def draw(draw: Draw) -> Givens:
     if "edges" in fixed:
         draw.setting, nodes = 0, nodes_of(fixed)
         return {"start": nodes[0], "goal": nodes[-1]}
-    if fixed.keys() & {"start", "goal", "heuristic"}:
-        draw.setting = 0
     layers = draw.level(["S", "AB", "CD", "G"], ["S", "AB", "CD", "EF", "G"], ["S", "ABC", "DEF", "HI", "G"])
-    edges = []
+    edges: list[list[Any]] = []
     for before, after in pairwise(layers):
-        pairs = [
-            (a, b)
-            for i, a in enumerate(before)
-            for j, b in enumerate(after)
-            if abs(i - j) < 2 or "S" in before or "G" in after
-        ]
+        is_end = len(before) == 1 or len(after) == 1
+        for (i, a), (j, b) in product(enumerate(before), enumerate(after)):
+            if is_end or (abs(i - j) < 2 and draw.integer(0, 3)):
+                edges.append([a, b, draw.integer(1, 9)])
         edges += [
-            [a, b, draw.integer(1, 9)]
-            for a, b in pairs
-            if len(before) == 1 or len(after) == 1 or draw.integer(0, 3)
+            [*draw.shuffled(pair), draw.integer(1, 3)] for pair in pairwise(after) if draw.integer(0, 2)
         ]
-        edges += [
-            [*draw.shuffled(pair), draw.integer(1, 3)] for pair in pairwise(after) if draw.integer(0, 1)
-        ]
-    nodes = "".join(layers)
-    draw.require(
-        {edge[1] for edge in edges} == set(nodes[1:]) and {edge[0] for edge in edges} == set(nodes[:-1])
-    )
+    nodes = list("".join(layers))
+    draw.require({a for a, _, _ in edges} == set(nodes[:-1]) and {b for _, b, _ in edges} == set(nodes[1:]))
     drawn = {"edges": edges, "start": "S", "goal": "G"}
     if fixed["method"] not in ("a-star", "greedy"):
         return drawn

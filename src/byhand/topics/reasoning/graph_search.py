@@ -2,7 +2,7 @@
 
 from math import inf
 
-from byhand.author import Board, ByName, Edges, Label, Only, Run, Variable, options, topic_from
+from byhand.author import Board, ByName, Edges, Label, Only, Run, Slips, Variable, options, topic_from
 from byhand.topics.reasoning import _graphs
 
 
@@ -31,9 +31,13 @@ def graph_search(edges, start, goal, heuristic, method, directed):
             break
         neighbours = sorted(links.get(node, {}).keys() - expanded, key=str.lower)
         for n in reversed(neighbours) if method == "dfs" else neighbours:
-            if method == "dfs" or (
-                n not in g if method == "bfs" else g[node] + links[node][n] < g.get(n, inf)
-            ):
+            if method == "bfs":
+                is_better = n not in g
+            elif method == "dfs":
+                is_better = True  # the newest way to a node is the one that is followed
+            else:
+                is_better = g[node] + links[node][n] < g.get(n, inf)
+            if is_better:
                 g[n], parent[n] = g[node] + links[node][n], node
                 frontier = [other for other in frontier if other != n] + [n]
     trail = [goal]
@@ -43,7 +47,7 @@ def graph_search(edges, start, goal, heuristic, method, directed):
     return expanded, path, cost
 
 
-SLIPS = {
+SLIPS: Slips = {
     "no-cost-so-far": {"g[n] + heuristic[n]": "heuristic[n]"},
     "no-heuristic": {"g[n] + heuristic[n]": "g[n]"},
     "first-path": {"g[node] + links[node][n] < g.get(n, inf)": "n not in g"},
@@ -56,14 +60,22 @@ def by_score(run: Run) -> bool:
     return run.method not in ("bfs", "dfs")
 
 
+def has_two_costs(run: Run) -> bool:
+    return not run.directed and any(run.links[a][b] != cost for a, b, cost in run.edges)
+
+
+def suits(run: Run) -> bool:
+    """There is no tie, and the search leaves the path that it ends with, unless it never looks back."""
+    strays = len(run.expanded) > len(run.path) or run.method in ("dfs", "greedy")
+    return strays and not run.tied()
+
+
 def frontier(run: Run) -> list[object]:
     """The frontier, with the node that is to be taken next in front."""
     if not by_score(run):
         return list(run.frontier if run.method == "bfs" else reversed(run.frontier))
-    h = run.heuristic if run.method != "ucs" else None
-    scores = {
-        n: run.g[n] if not h else h[n] if run.method == "greedy" else run.g[n] + h[n] for n in run.frontier
-    }
+    g, h = run.g, None if run.method == "ucs" else run.heuristic
+    scores = {n: g[n] if not h else h[n] if run.method == "greedy" else g[n] + h[n] for n in run.frontier}
     return sorted(scores.items(), key=lambda pair: (pair[1], pair[0].lower()))
 
 
@@ -118,13 +130,10 @@ TOPIC = topic_from(
     slips=SLIPS,
     refuse={
         "no-heuristic": lambda run: run.method == "greedy" and run.heuristic is None,
+        "two-costs": has_two_costs,
         "unreachable": lambda run: run.cost == inf,
     },
-    suits=lambda run: (
-        not run.tied()
-        and len(run.path) > 2
-        and len(run.expanded) > len(run.path) - (run.method in ("dfs", "greedy"))
-    ),
+    suits=suits,
     state_if={
         "ties": Run.tied,
         "neighbours": lambda run: not by_score(run),
