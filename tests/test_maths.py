@@ -1,3 +1,4 @@
+import math
 import operator
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -97,10 +98,17 @@ def test_roots_and_logarithms_stay_exact_where_they_are():
     assert [str(expr.value) for expr in values] == ["3/2", "-3", "-2", "4", "1"]
 
 
-@pytest.mark.parametrize("escape", [bool, float, lambda x: x < 1, lambda x: x == 1])
+@pytest.mark.parametrize("escape", [float, math.exp, lambda x: [0][x / 4]])
 def test_nothing_escapes_the_trace(escape):
     with pytest.raises(TypeError, match="not a plain number"):
         escape(ex.lift(1) + 1)
+
+
+def test_an_expression_compares_as_its_value_and_rounding_error_breaks_no_tie():
+    two = ex.sqrt(2) * ex.sqrt(2)
+    assert two == 2 and not two < 2 and 1.5 < two < math.inf
+    assert {ex.lift(1) + 1: "two"}[2] == "two"
+    assert two + math.inf == math.inf
 
 
 NUMBERS = st.builds(fraction, st.integers(-60, 60), st.sampled_from([1, 1, 1, 2, 3, 7, 10, 10**5]))

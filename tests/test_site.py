@@ -136,7 +136,7 @@ def test_banks_are_new_problems_whose_ranges_hold_the_textbook_answers(site):
     ]
     seen = set()
     for exercise in exercises:
-        counts = re.search(r"TP=(\d+);FP=(\d+);FN=(\d+);TN=(\d+)\.", visible(exercise["question"]))
+        counts = re.search(r"TP=(\d+),FP=(\d+),FN=(\d+),TN=(\d+)\.", visible(exercise["question"]))
         assert counts[0] not in page and counts[0] not in seen
         seen.add(counts[0])
         tp, fp, fn, tn = map(int, counts.groups())

@@ -85,7 +85,7 @@ def practise(page, level="Easy"):
     press(page, level)
     expect(page.locator("#answer-0")).to_be_visible()
     text = "".join(page.locator(".question").text_content().split())
-    return map(int, re.search(r"TP=(\d+);FP=(\d+);FN=(\d+);TN=(\d+)", text).groups())
+    return map(int, re.search(r"TP=(\d+),FP=(\d+),FN=(\d+),TN=(\d+)", text).groups())
 
 
 def answer_rightly(page, tp, fp, fn, tn):
@@ -168,6 +168,19 @@ def test_the_replay_moves_by_button_key_and_slider(visit):
     expect(debugger.locator("samp:visible")).to_have_text("RESULT: (0.75, 0.6, 0.6667, 0.7)")
     debugger.get_by_role("slider").press("ArrowLeft")
     expect(debugger.locator(".changed dt")).to_have_text("accuracy")
+
+
+def test_the_replay_steps_over_a_loop(visit):
+    debugger = visit("viterbi").locator(".debugger")
+    over = debugger.get_by_role("button", name="Step over loop")
+    while over.get_attribute("aria-disabled") == "true":
+        press(debugger, "Forward")
+    over.click()
+    expect(debugger.locator(".current")).to_contain_text("v[1, s] = ")
+    over.click()
+    expect(debugger.locator(".current")).to_contain_text("v[t, s] = ")
+    expect(debugger.locator("dt", has_text="v[")).to_have_count(8)
+    expect(debugger.locator("dt", has_text=re.compile("^s$"))).to_have_count(1)
 
 
 @pytest.mark.parametrize("over", ["file", "http"])

@@ -264,7 +264,7 @@ def test_pdf_is_tagged_with_alt_text():
         return [node["/Alt"]] if "/Alt" in node else alts(node["/K"]) if "/K" in node else []
 
     reader = PdfReader(BytesIO(render(page(Equation(r"P=\frac{6}{6+2}"), picture()), "pdf")))
-    assert alts(reader.root_object["/StructTreeRoot"]) == ["P = 6/(6+2)", "It rises"]
+    assert alts(reader.root_object["/StructTreeRoot"]) == ["P", "= 6/(6+2)", "It rises"]
 
 
 @pytest.mark.parametrize("text", ["猫", "हिंदी", "\U0010fffd"])

@@ -64,11 +64,8 @@
 
   const move = (by) => show(slider.valueAsNumber + by);
   slider.addEventListener("input", () => move(0));
-  byhand.onActions(root, {
-    back: () => move(-1),
-    next: () => move(1),
-    over: () => show(endOfLoop(slider.valueAsNumber) ?? slider.valueAsNumber),
-  });
+  byhand.onActions(root, { back: () => move(-1), next: () => move(1) });
+  over?.addEventListener("click", () => show(endOfLoop(slider.valueAsNumber) ?? slider.valueAsNumber));
   byhand.onArrows(root, move);
   show(0);
 }

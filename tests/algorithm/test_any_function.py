@@ -193,7 +193,7 @@ def test_assignments_are_the_steps_and_a_long_loop_is_a_table():
     example = byhand.solve(newton, a=10, rounds=5)
     assert [step.key for step in example.steps] == ["x", "x[1]", "x[2]", "x[3]", "x[4]", "x[5]"]
     assert example.steps[1].text == "x1 = (5+10/5)/2 = 3.5"
-    assert "Newton's method for the square root of a. Find x." in example.render("md")
+    assert "Newton's method for the square root of a. Find $x$." in example.render("md")
     assert "| 5 | 3.162278 |" in example.render("md")
     assert example.render("pdf").startswith(b"%PDF")
 

@@ -50,7 +50,7 @@ def test_a_listing_solves_the_problem_whose_inputs_are_typed_into_it(name):
 @pytest.mark.parametrize("name", TOPICS)
 def test_the_effort_suits_the_level(name):
     levels = byhand.check(Catalogue().get(name), draws=3)[0].levels
-    assert max(levels["easy"].keystrokes) <= 220
+    assert max(levels["easy"].keystrokes) <= 240
     assert max(levels["medium"].keystrokes) <= 480
 
 

@@ -101,7 +101,13 @@ def _fault(error: Exception, source: Source) -> TopicError:
 
 
 def _words(names: Iterable[str]) -> dict[str, str]:
-    return {name: name.replace("_", " ").strip() for name in names}
+    """What each name is called in a sentence: its symbol, unless that is only the same words."""
+    return {
+        name: name.replace("_", " ").strip()
+        if symbol_for(name).startswith(r"\text")
+        else f"${symbol_for(name)}$"
+        for name in names
+    }
 
 
 def traced_call(function: Callable[..., Any], arguments: Mapping[str, object]) -> Trace:

@@ -1,15 +1,16 @@
 """Laying out a finished run: what a topic's `layout` writes on, and what is done without one."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from byhand.algorithm.recorder import Recorder
 from byhand.figures.kinds import Figure
 from byhand.maths.expression import Expr, is_infinite, leaf
-from byhand.maths.printing import indexed, script
+from byhand.maths.printing import indexed
 from byhand.prose import Math, prose, text_of
-from byhand.trace.givens import Index, scripts_of
+from byhand.trace.givens import Index, scripts_for, scripts_of
 from byhand.trace.labels import Recorded, spelt
 from byhand.trace.steps import Choice, Shown, Step
 from byhand.trace.topic import Variable
@@ -25,15 +26,12 @@ class Run:
     `given` has the inputs and conventions as they came, before the function changed any.
     """
 
-    def __init__(self, recorder: Recorder, variables: Mapping[str, Any]) -> None:
-        self._recorder, self._variables = recorder, variables
-        self.given = recorder.given
+    def __init__(self, recorder: Recorder, variables: dict[str, Any]) -> None:
+        self.__dict__ = variables
+        self._recorder, self.given = recorder, recorder.given
 
     def __getattr__(self, name: str) -> Any:
-        try:
-            return self._variables[name]
-        except KeyError:
-            raise AttributeError(f"the function has set no variable {name!r}") from None
+        raise AttributeError(f"the function has set no variable {name!r}")
 
     def passes(self, name: str) -> list["Run"]:
         """The variables as they stood after each pass of the outer loop that sets this one."""
@@ -77,7 +75,7 @@ class Board:
     def __init__(self, recorder: Recorder, work: Work, sentence: Callable[[str], str]) -> None:
         self._recorder, self._work, self._sentence = recorder, work, sentence
         self._positions = {step.key: place for place, step in enumerate(self._work.steps, 1)}
-        self._written = 0
+        self._entries, self._written = work.entries, 0
         self._title = ""
 
     def stage(self, name: str, /, *values: Any, **slots: Any) -> None:
@@ -86,11 +84,14 @@ class Board:
         self._begin(
             title.format_map({slot: spelt(value) for slot, value in slots.items()}) if slots else title
         )
-        self.steps(*values)
+        if values:
+            self.steps(*values)
 
     def steps(self, *values: Any) -> None:
         """Write out the steps as far as these values."""
-        self._write_to(max([0, *(self._positions[step.key] for step in steps_in(values))]))
+        for value in values:
+            for step in steps_in(value):
+                self._write_to(self._positions[step.key])
 
     def spotlight(self, *values: Any) -> None:
         """Keep these steps in full, where a table would otherwise stand in for them."""
@@ -131,6 +132,8 @@ class Board:
     def rest(self) -> None:
         """Lay out what is left: a stage for each variable or loop, and long families as tables."""
         steps, variables = self._work.steps, self._recorder.variables
+        if self._written == len(steps):
+            return
         families = [step.key.partition("[")[0] for step in steps]
         ends = {family: place for place, family in enumerate(families, 1)}
         while (start := self._written) < len(steps):
@@ -149,16 +152,18 @@ class Board:
         self._work.begin(title)
 
     def _write_to(self, end: int) -> None:
-        entries = self._work.entries
-        for step in self._work.steps[self._written : end]:
+        while self._written < end:
+            step = self._work.steps[self._written]
             step.title = self._title
-            entries.append(step)
-        self._written = max(self._written, end)
+            self._entries.append(step)
+            self._written += 1
 
     def _tabulate(self, steps: Sequence[Step]) -> None:
         """One table with a row for each first index or, if that is too wide, one for each family."""
         indices = self._recorder.indices
-        steps = [step for step in steps if indices[step.key]]
+        depths = Counter((step.family, len(indices[step.key])) for step in steps if not step.said)
+        usual = {family: depth for (family, depth), _ in reversed(depths.most_common())}
+        steps = [s for s in steps if not s.said and 0 < len(indices[s.key]) == usual[s.family]]
         families = dict.fromkeys(step.family for step in steps)
         if len({(step.family, indices[step.key][1:]) for step in steps}) <= MOST_COLUMNS:
             return self._grid(steps, 1)
@@ -180,21 +185,26 @@ class Board:
         columns = list(dict.fromkeys(column for row in cells.values() for column in row))
         letters = [chr(ord("i") + place) for place in range(depth)]
         header = [Math(self._heading(family, letters, rest)) for family, rest in columns]
-        rows = [[*start, *map(row.get, columns)] for start, row in cells.items()]
+        axes = scripts_of(self._recorder.variables[steps[0].family].axes, self._recorder.given)
+        rows = [
+            [*(map(Math, scripts_for(start, axes)) if any(axes[:depth]) else start), *map(row.get, columns)]
+            for start, row in cells.items()
+        ]
         self._work.table("", [*map(Math, letters), *header], rows)
 
     def _heading(self, family: str, letters: list[str], rest: Index) -> str:
         variable = self._recorder.variables[family]
-        axes = dict(enumerate(scripts_of(variable.axes, self._recorder.given)))
-        names = [dict(enumerate(axes.get(len(letters) + n, ()), 1)) for n in range(len(rest))]
-        scripts = [known.get(place) or script(place) for known, place in zip(names, rest, strict=True)]  # type: ignore[arg-type]
-        return indexed(variable.symbol, [*letters, *scripts])
+        axes = scripts_of(variable.axes[len(letters) :], self._recorder.given)
+        return indexed(variable.symbol, [*letters, *scripts_for(rest, axes)])
 
 
 @lru_cache(maxsize=512)
 def _title(families: tuple[tuple[str, Variable], ...]) -> str:
     if titles := [variable.title for _, variable in families if variable.title]:
         return titles[0]
-    *most, last = [text_of(prose(variable.meaning)) or name.replace("_", " ") for name, variable in families]
+    *most, last = [
+        text_of(prose(variable.meaning)) or name.removeprefix("new_").replace("_", " ")
+        for name, variable in families
+    ]
     words = f"{', '.join(most)} and {last}" if most else last
     return words[0].upper() + words[1:] if families[0][1].meaning else f"Work out {words}"

@@ -47,11 +47,15 @@ class Recorder:
         self.passes: list[tuple[tuple[str, ...], dict[str, Any]]] = []
         self.locals: dict[str, Any] = {}
         self._returned: Iterable[tuple[str, Any]] = ()
+        self._turns: dict[str, int] = {}
         self._times: dict[str, int] = {}
         self._known: dict[object, Expr] = {}
 
     def _named(self, family: str, index: Index) -> tuple[str, str]:
         variable = self.variables[family]
+        if not index and family not in self.indices and "#" not in variable.symbol:
+            self.indices[family] = index
+            return family, variable.symbol
         axes = scripts_of(variable.axes, self.given) if variable.axes else ()
         key, symbol = key_and_symbol(family, variable.symbol, index, axes)
         if key in self.indices:  # it is set a second time, and no loop tells the two apart
@@ -131,6 +135,8 @@ class Recorder:
             return self._concluded(family, index, winner, items)
         shown = [place for place in sorted(ranked[:MOST_CANDIDATES]) if not is_infinite(scores[place])]
         candidates = {spelt(items[place]): lift(scores[place]) for place in shown}
+        if len(candidates) == 1 and candidates[spelt(winner)].shape is None:
+            return self._concluded(family, index, winner, items)
         extreme = maximum if best == "max" else minimum
         choice = self.work.choose(*self._named(family, index), extreme, candidates)
         if len(candidates) > 1 and any(score.shape for score in candidates.values()):
@@ -149,6 +155,8 @@ class Recorder:
         """`container[i][j] = value`, recorded."""
         for subscript in subscripts[:-1]:
             index, container = index + _place(container, subscript), container[subscript]
+        if not self.declared and isinstance(container, dict) and container.get(subscripts[-1], self) is value:
+            return value  # as after `cost[n] = min(cost[n], inf)`
         value = container[subscripts[-1]] = how(family, index + _place(container, subscripts[-1]), value)
         return value
 
@@ -164,6 +172,11 @@ class Recorder:
     def pass_name(number: int, item: object) -> Label:
         """What tells a pass of a loop from the others: its word, if it has one, and otherwise its number."""
         return spelt(item) if isinstance(item, str | frozenset) else number
+
+    def turn(self, family: str) -> int:
+        """How often a recursive function has now set a variable."""
+        self._turns[family] = self._turns.get(family, 0) + 1
+        return self._turns[family]
 
     def passed(self, names: tuple[str, ...], variables: dict[str, Any]) -> None:
         """Keep the variables as they stand after a pass of the outer loop that sets these names."""
@@ -206,4 +219,6 @@ class Recorder:
         recorded = self.single(family, index, spelt(value) if value is None else value)
         if not isinstance(recorded, Expr | Recorded):
             raise TypeError(f"the answer {name} holds a {type(value).__name__}, which cannot be traced")
+        if index and (type(value) is not Expr or value.shape is None):  # the answer itself says it
+            self.work.steps[-1].said = True
         return self._answer(name, index, recorded)

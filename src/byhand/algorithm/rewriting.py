@@ -258,7 +258,8 @@ class _Recording(_Bounded):
             elif not family:
                 plain += code(f"X = {held}", at, X=target)
             elif not indices:
-                passes = self._passes(lambda _: True)
+                is_recursive = self.within[-1].name in names_in(self.within[-1])
+                passes = f"(_recorder.turn({family!r}),)" if is_recursive else self._passes(lambda _: True)
                 recorded += code(f"{name} = {held} = _recorder.{how}({family!r}, {passes}, {held})", at)
             else:
                 passes = self._passes(lambda loop, at=indices: not _steers(loop, at))  # type: ignore[misc]

@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ from byhand.maths.numbers import Value
 from byhand.trace.topic import Answers, Variable
 from byhand.trace.work import Work
 
+_CHANGEABLE = frozenset((list, tuple, set, dict))
 _DEAD_ENDS = (ArithmeticError, LookupError, TypeError, ValueError, RecursionError)
 
 
@@ -153,7 +154,10 @@ class Variant:
             )
         recorder = Recorder(work, algorithm.families, given, algorithm.declared)
         try:
-            self._compiled[slip](recorder)(**{name: _copied(given[name]) for name in algorithm.parameters})
+            arguments = {name: given[name] for name in algorithm.parameters}
+            self._compiled[slip](recorder)(
+                **(arguments if _is_flat(arguments.values()) else _copied(arguments))
+            )
             return Finished(
                 self, recorder, recorder.answers(algorithm.in_order), Run(recorder, given | recorder.locals)
             )
@@ -165,6 +169,10 @@ class Variant:
 
 def _code(source: Source) -> list[str]:
     return [ast.dump(tree) for tree in (source.function, *source.needed([source.function]))]
+
+
+def _is_flat(values: Iterable[object]) -> bool:
+    return _CHANGEABLE.isdisjoint(map(type, values))
 
 
 def _copied(data: Any, number: Callable[[Value], Any] | None = None) -> Any:
@@ -183,6 +191,8 @@ def _plain_number(value: Value) -> int | float:
 
 def _differs(wrong: Any, right: Any) -> bool:
     """Whether two results in floats differ by enough to show in an answer."""
+    if wrong == right:
+        return False
     if type(right) is float or type(wrong) is float:
         gap = abs(wrong - right)
         return bool(gap > 1e-4 or (1e-15 < abs(right) < 1e-3 and gap > abs(right) * 1e-3))
@@ -209,7 +219,7 @@ class Finished(NamedTuple):
         """Those that change no answer. Floats tell that far faster than a traced run would."""
         given, parameters = self.recorder.given, self.variant.algorithm.parameters
         plain = [_copied(given[name], _plain_number) for name in parameters]
-        is_flat = list not in map(type, plain) and dict not in map(type, plain)
+        is_flat = _is_flat(plain)
         for name, function in self.variant.plain.items():
             try:
                 result = function(*(plain if is_flat else _copied(plain)))

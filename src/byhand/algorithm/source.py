@@ -101,6 +101,8 @@ def _parsed(function: FunctionType) -> ast.FunctionDef:
         ) from None
     if function.__name__ == "<lambda>" or inspect.iscoroutinefunction(function):
         raise TopicError(f"{file}, line {first}: only a function that is written with def can be traced.")
+    if not re.search(rf"def\s+{re.escape(function.__code__.co_name)}\b", "".join(lines)):
+        raise TopicError(f"{file} has changed since {function.__name__} was defined. Load it again.")
     is_indented = lines[0][0].isspace()
     lines = ["if True:\n"] * is_indented + lines
     tree: Any = ast.parse("".join(lines))

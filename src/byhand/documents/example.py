@@ -29,12 +29,12 @@ def formulas(solution: Solution) -> list[str]:
             for formula in solution.topic.formulas
             if isinstance(formula, str) or chosen[formula.convention] == formula.option
         ]
-    firsts = {line.step.family: line for line in reversed(solution.lines.values())}
-    return [
-        formula
-        for line in solution.lines.values()
-        if firsts[line.step.family] is line and line.step.label is None and (formula := line.formula())
-    ]
+    firsts: dict[str, str | None] = {}
+    for line in solution.lines.values():
+        step = line.step
+        if step.family not in firsts and step.label is None and step.expr is not None and step.expr.shape:
+            firsts[step.family] = line.formula()
+    return list(filter(None, firsts.values()))
 
 
 @lru_cache(maxsize=256)
@@ -63,12 +63,19 @@ def _several(style: Style, items: list[Prose] | dict[Any, Prose]) -> Prose:
     return ("(", *joined(items, values.separator(style)), ")")
 
 
+@lru_cache(maxsize=1024)
+def _lead(wording: str) -> Prose:
+    """What stands before an answer: `recall `, or `x = `."""
+    name = prose(wording.removeprefix("the "))
+    return (*name, " = " if len(name) == 1 and isinstance(name[0], Math) else " ")
+
+
 def closing(solution: Solution) -> Paragraph:
     """All the answers in one line."""
     wording, style = solution.topic.answers, solution.style
     single, several = partial(_single, style), partial(_several, style)
     items = [
-        (*prose(wording[name].removeprefix("the ")), " ", *mapped(answer, single, several))
+        (*_lead(wording[name]), *mapped(answer, single, several))
         for name, answer in solution.trace.answers.items()
     ]
     return Paragraph((*values.capitalised(joined(items, "; ")), "."))

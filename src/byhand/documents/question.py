@@ -115,11 +115,8 @@ def _given(name: str, kind: kinds.Input, data: Data, style: Style) -> list[Block
     if not kind.name:  # an argument of a bare function, which has only its symbol
         if isinstance(kind, kinds.Matrix) and len(data) <= TALLEST_MATRIX and len(data[0]) <= WIDEST_MATRIX:
             return [Equation(f"{kind.symbol}={values.matrix(data, style)}", name)]
-        return [
-            Paragraph(
-                (Math(kind.symbol), " = ", *(values.shown(values.nested(data), style) or ("none",)), ".")
-            )
-        ]
+        value = (f"“{data}”",) if isinstance(data, str) else values.shown(values.nested(data), style)
+        return [Paragraph((Math(kind.symbol), " = ", *(value or ("none",)), "."))]
     about = values.capitalised(prose(kind.name))
     if isinstance(kind, kinds.Columns):
         return [values.table(about, ["Row", *data], numbered(*data.values()), style)]

@@ -19,6 +19,7 @@ SMALL_FAMILY = 4  # so few are all shown
 LONGEST_TABLE = 100  # rows; of a longer one, only the two ends are shown
 FIRST_ROWS, LAST_ROWS = 12, 3
 LONGEST_FORMULA = 12  # leaves; a longer one only repeats its substitution
+_MORE_DIGITS = Paragraph(("An earlier value is used with more digits wherever the last place needs them.",))
 
 
 class Stage(Struct, frozen=True):
@@ -112,6 +113,7 @@ def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True)
     work = solution.trace.work
     hidden = set() if all_steps else _left_to_tables(work.entries, work.steps)
     found: list[Stage] = []
+    digits_explained = False
     for entry in work.entries:
         if isinstance(entry, Section):
             found.append(Stage(entry.title, [], []))
@@ -121,7 +123,11 @@ def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True)
         stage = found[-1]
         if isinstance(entry, Step):
             if entry.key not in hidden and (all_steps or not entry.said):
-                stage.blocks.extend(_step(solution.lines[entry.key], as_text))
+                line = solution.lines[entry.key]
+                stage.blocks.extend(_step(line, as_text))
+                if line.substitution and line.substitution.has_more_digits and not digits_explained:
+                    stage.blocks.append(_MORE_DIGITS)
+                    digits_explained = True
                 stage.steps.append(entry)
         elif isinstance(entry, Grid) and len(entry.rows) > LONGEST_TABLE and not (all_steps or entry.marked):
             stage.blocks.extend(_abridged(entry, solution))

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NoReturn, TypeAlias
 from gmpy2 import mpq
 from msgspec import Struct, structs
 
-from byhand.maths.numbers import ARITHMETIC, Value, add, is_whole, subtract
+from byhand.maths.numbers import ARITHMETIC, Value, add, is_exact, is_whole, subtract
 from byhand.maths.operators import OPERATORS
 
 # None is a leaf; a tuple is an operator's name followed by the shapes of its operands.
@@ -161,10 +161,12 @@ def is_infinite(operand: object) -> bool:
 
 def _gap(left: Expr, right: Any) -> Value:
     """left - right. Like NaN, what is undefined is neither below, at nor above anything."""
-    if is_infinite(right):
+    if type(right) is not Expr and is_infinite(right):
         return -right
-    value = lift(right).value
-    return math.nan if left.value is None or value is None else subtract(left.value, value)
+    mine, theirs = left.value, (right if type(right) is Expr else _constant(right)).value
+    if mine is None or theirs is None:
+        return math.nan
+    return mine - theirs if is_exact(mine) and is_exact(theirs) else subtract(mine, theirs)
 
 
 def _outside(name: str, left: Any, right: Any) -> Any:

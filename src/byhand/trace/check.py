@@ -34,6 +34,8 @@ def _real(result: Number) -> Number:
 def _divide(top: Number, bottom: Number) -> Number:
     if not bottom:
         raise Undefined
+    if top.is_Rational and bottom.is_Rational:  # several times faster than sympy's own dispatch
+        return sympy.Rational(top.p * bottom.q, top.q * bottom.p)
     return top / bottom
 
 

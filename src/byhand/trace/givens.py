@@ -23,14 +23,20 @@ def scripts_of(axes: Sequence[Axis], given: Givens) -> Scripts:
     return tuple(tuple(map(script, given[axis])) if isinstance(axis, str) else axis or () for axis in axes)
 
 
-@lru_cache(maxsize=8192)
-def key_and_symbol(name: str, symbol: str, index: Index, axes: Scripts = ()) -> tuple[str, str]:
-    """`v[2,Rainy]`, and its symbol as LaTeX."""
-    scripts = [
+def scripts_for(index: Index, axes: Scripts) -> list[str]:
+    """An index as LaTeX, with names for the positions that have them."""
+    return [
         names[place - 1] if names and isinstance(place, int) and 0 < place <= len(names) else script(place)
         for place, names in zip_longest(index, axes[: len(index)])
     ]
-    return f"{name}[{','.join(map(str, index))}]" if index else name, indexed(symbol, scripts)
+
+
+@lru_cache(maxsize=8192)
+def key_and_symbol(name: str, symbol: str, index: Index, axes: Scripts = ()) -> tuple[str, str]:
+    """`v[2,Rainy]`, and its symbol as LaTeX."""
+    return f"{name}[{','.join(map(str, index))}]" if index else name, indexed(
+        symbol, scripts_for(index, axes)
+    )
 
 
 def traced(name: str, kind: Input, given: Givens) -> Any:

@@ -30,7 +30,7 @@ MOST_LAYOUTS = 4096  # that are remembered as checked
 _FRACTIONS = frozenset((Form.FRACTION, Form.NEGATIVE_FRACTION))
 
 
-class Substitution(Struct, frozen=True):
+class Substitution(Struct):
     """An expression with numbers for its symbols. `layout` is the LaTeX with `%s` for each numeral."""
 
     text: str
@@ -39,6 +39,7 @@ class Substitution(Struct, frozen=True):
     numerals: list[Numeral]
     exact: bool
     has_fractions: bool
+    has_more_digits: bool = False
 
 
 class Line(Struct):
@@ -166,6 +167,7 @@ class _Printer:
             if self.check.holds(substitution.text, shown, exact if substitution.exact else None):
                 if substitution.layout not in self.read_back:
                     self._read_back(step, substitution, shown)
+                substitution.has_more_digits = extra > 0
                 return substitution
         raise self._failure(step, f"{_substituted(expr, style.step_places, style).text} is not {shown}")
 
@@ -225,7 +227,7 @@ def _show_sources(lines: dict[str, Line], style: Style) -> None:
                     source.shows_fraction |= is_short_fraction(quantity.value, style)
 
 
-def checked_lines(steps: list[Step], answers: Iterable[Quantity], style: Style) -> dict[str, Line]:
+def checked_lines(steps: list[Step], style: Style, answers: Iterable[Quantity] = ()) -> dict[str, Line]:
     """The line for each step, by its key. Raises `CheckError` if one, or an answer's rounding, is false."""
     printer = _Printer(style)
     lines: dict[str, Line] = {}

@@ -38,7 +38,7 @@ def checked(trace: Trace, style: Style) -> Solution:
         for answer in trace.answers.values()
         for step in (answer.leaves if type(answer) is Expr else [step for _, step in flattened(answer)])
     ]
-    return Solution(trace, style, checked_lines(trace.work.steps, answers, style))
+    return Solution(trace, style, checked_lines(trace.work.steps, style, answers))
 
 
 def shown(quantity: Quantity, places: int) -> str:

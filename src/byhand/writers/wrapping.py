@@ -29,7 +29,8 @@ _RANKS = {
     for rank, operators in enumerate(
         (
             r"\quad \qquad",
-            r"= < > \approx \le \leq \ge \geq \ne \neq \to \rightarrow \leftarrow \Rightarrow",
+            r"\Rightarrow",
+            r"= < > \approx \le \leq \ge \geq \ne \neq \to \rightarrow \leftarrow",
             ", ;",
             r"+ - \pm",
             r"\times \cdot \odot \div /",
@@ -132,7 +133,7 @@ def _breaks(items: list[str | Group]) -> list[int]:
             continue
         depth += (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}"))
         rank = _RANKS.get(token)
-        place = index + (rank in (0, 2))
+        place = index + (rank in (0, 3))
         if rank is not None and (after_operand or rank == 0) and 0 < place < len(items):
             places.setdefault((depth, rank), []).append(place)
         after_operand = rank is None and token not in ("(", "[", r"\{", "^", "_")

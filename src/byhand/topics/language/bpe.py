@@ -169,7 +169,7 @@ TOPIC = topic_from(
     answers={"merges": "the left and right symbols of each merge"},
     formulas=[r"C(a,b)=\sum_{w\ni ab}f_w,\quad m=\operatorname{argmax}_{a,b}C(a,b)"],
     slips=SLIPS,
-    suits=lambda run: not run.tied() and any(len(left + right) > 2 for left, right in run.learnt),
+    suits=lambda run: any(len(left + right) > 2 for left, right in run.learnt),
     state_if={"marker": lambda run: run.end_marker, "ties": Run.tied},
     layout=layout,
     draw=draw,

@@ -74,7 +74,8 @@ def layout(board: Board, run: Run) -> None:
         if n == 1 and len(run.points) <= FEW_POINTS:
             board.spotlight(now.distance)
         elif n <= WRITTEN_OUT:  # a distance of 0 makes a poor example
-            board.spotlight(next(filter(all, now.distance), now.distance[0]))
+            example = next((i for i, row in enumerate(now.distance) if all(row)), 0)
+            board.spotlight(now.distance[example], now.assignments[example])
         rows = [
             [i, tuple(p), *row, a]
             for i, (p, row, a) in enumerate(zip(run.points, now.distance, now.assignments), 1)

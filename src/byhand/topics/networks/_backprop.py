@@ -43,7 +43,7 @@ def draw(draw: Draw) -> Givens:
         "b1": nonzero(draw, hidden, 0.5, 1),
         "w2": [nonzero(draw, hidden, 1.5, 1) for _ in range(outputs)],
         "b2": nonzero(draw, outputs, 0.5, 1),
-        "learning_rate": draw.choice(draw.level((0.5, 1), (0.5, 0.8, 1), (0.4, 0.5, 0.6, 0.8))),
+        "learning_rate": draw.choice(draw.level((1,), (0.5, 0.8, 1), (0.4, 0.5, 0.6, 0.8))),
     }
 
 

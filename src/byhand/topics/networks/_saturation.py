@@ -12,7 +12,7 @@ def is_saturated(run: Run) -> bool:
 
 
 def far_sigmoid(z):
-    return exp(z) / (1 + exp(z)) if z < 0 else 1 / (1 + exp(-abs(z)))
+    return exp(z) / (1 + exp(z)) if z < -SATURATED else 1 / (1 + exp(-z))
 
 
 def far_slope(z, activation):
@@ -23,8 +23,9 @@ def far_slope(z, activation):
 
 def far_error(z, y, t, activation):
     if activation == "sigmoid":
-        return -far_sigmoid(-z) if t == 1 and z > 0 else y - t
-    return -2 * t * far_sigmoid(-2 * abs(z)) if abs(t) == 1 and t * z > 0 else y - t
+        return -exp(-z) / (1 + exp(-z)) if t == 1 and z > SATURATED else y - t
+    gap = exp(-2 * abs(z))
+    return -2 * t * gap / (1 + gap) if abs(t) == 1 and t * z > SATURATED / 2 else y - t
 
 
 SATURATION = [

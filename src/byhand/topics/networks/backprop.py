@@ -155,7 +155,7 @@ TOPIC = topic_from(
     ],
     slips=SLIPS,
     special=SATURATION,
-    suits=lambda run: min(abs(run.gradient1[0][0]), abs(run.gradient2[0][0])) * run.learning_rate >= 0.02,
+    suits=lambda run: min(abs(run.gradient1[0][0]), abs(run.gradient2[0][0])) * run.learning_rate >= 0.01,
     state_if={"kink": lambda run: run.activation == "relu" and not all([*run.z1, *run.z2])},
     layout=layout,
     draw=_backprop.draw,
