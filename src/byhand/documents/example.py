@@ -1,6 +1,6 @@
 """One worked example: question, Given, To find, formulas, Solution and the closing line."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -94,12 +94,13 @@ def _is_grid(answer: Any) -> bool:
 
 
 def _grid(name: Prose, answer: Any, style: Style) -> list[Block]:
+    def as_they_are(items: Any) -> Any:
+        return items
+
     def named(items: Any) -> dict[Any, Any]:
         return items if isinstance(items, dict) else dict(enumerate(items, 1))
 
-    single: Callable[[Quantity], Any] = partial(values.result, style=style)
-    results: Any = mapped(answer, single, lambda items: items)
-    rows = named(results)
+    rows = named(mapped(answer, partial(values.result, style=style), as_they_are))
     cells, columns = [list(named(row).values()) for row in rows.values()], named(next(iter(rows.values())))
     is_plain = isinstance(answer, list) and isinstance(answer[0], list)
     fits = len(rows) <= question.TALLEST_MATRIX and len(columns) <= question.WIDEST_MATRIX

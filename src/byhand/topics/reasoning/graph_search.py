@@ -76,7 +76,7 @@ def frontier(run: Run) -> list[object]:
         return list(run.frontier if run.method == "bfs" else reversed(run.frontier))
     g, h = run.g, None if run.method == "ucs" else run.heuristic
     scores = {n: g[n] if not h else h[n] if run.method == "greedy" else g[n] + h[n] for n in run.frontier}
-    return sorted(scores.items(), key=lambda pair: (pair[1], pair[0].lower()))
+    return [(n, scores[n]) for n in sorted(scores, key=lambda n: (scores[n], n.lower()))]
 
 
 def layout(board: Board, run: Run) -> None:
