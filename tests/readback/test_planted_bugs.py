@@ -103,7 +103,7 @@ def test_a_final_answer_that_is_rounded_down(monkeypatch):
 def test_an_answer_that_is_printed_from_another_value(monkeypatch):
     rounded = values.rounded
     monkeypatch.setattr(values, "rounded", lambda value, places: rounded(value * 1.001, places))
-    assert "is not printed in its place" in failure("precision-recall-f1")
+    assert "is not printed in its place" in failure("k-means")
 
 
 def test_a_tie_does_not_excuse_a_library_that_disagrees():

@@ -21,6 +21,8 @@ def _is_traced(items: list[Any]) -> bool:
 
 def exact(number: Any) -> Any:
     """A number as an expression, so that dividing by it gives no float."""
+    if type(number) is Expr:
+        return number
     return lift(number) if isinstance(number, int | float) and not is_infinite(number) else number
 
 

@@ -12,7 +12,7 @@ from byhand.maths.printing import indexed
 from byhand.prose import Math, prose, text_of
 from byhand.trace.givens import Index, scripts_for, scripts_of
 from byhand.trace.labels import Recorded, spelt
-from byhand.trace.steps import Choice, Shown, Step
+from byhand.trace.steps import Choice, Section, Shown, Step
 from byhand.trace.topic import Variable
 from byhand.trace.work import Work
 
@@ -39,7 +39,7 @@ class Run:
 
     def tied(self, *values: Any) -> bool:
         """Whether a tie decided any of these choices or, if none is named, any choice at all."""
-        return any(step.tied for step in (steps_in(values) if values else self._recorder.work.steps))
+        return any(step.tied for step in (steps_in(values) if values else self._recorder.steps))
 
 
 def steps_in(value: Any) -> Iterator[Step]:
@@ -90,8 +90,8 @@ class Board:
     def steps(self, *values: Any) -> None:
         """Write out the steps as far as these values."""
         for value in values:
-            for step in steps_in(value):
-                self._write_to(self._positions[step.key])
+            for step in value.leaves if type(value) is Expr else steps_in(value):
+                self._write_to(self._positions.get(step.key, 0))
 
     def spotlight(self, *values: Any) -> None:
         """Keep these steps in full, where a table would otherwise stand in for them."""
@@ -149,7 +149,7 @@ class Board:
 
     def _begin(self, title: str) -> None:
         self._title = title
-        self._work.begin(title)
+        self._entries.append(Section(title))
 
     def _write_to(self, end: int) -> None:
         while self._written < end:

@@ -43,9 +43,10 @@ class Recorder:
 
     def __init__(self, work: Work, variables: Mapping[str, Variable], given: Givens, declared: bool) -> None:
         self.work, self.variables, self.given, self.declared = work, variables, given, declared
+        self.steps = work.steps
         self.indices: dict[str, Index] = {}  # of each step, by its key
         self.passes: list[tuple[tuple[str, ...], dict[str, Any]]] = []
-        self.locals: dict[str, Any] = {}
+        self.locals: dict[str, Any] = {"_recorder": self}
         self._returned: Iterable[tuple[str, Any]] = ()
         self._turns: dict[str, int] = {}
         self._times: dict[str, int] = {}
@@ -181,6 +182,7 @@ class Recorder:
     def passed(self, names: tuple[str, ...], variables: dict[str, Any]) -> None:
         """Keep the variables as they stand after a pass of the outer loop that sets these names."""
         kept = {name: copy(v) if isinstance(v, list | dict | set) else v for name, v in variables.items()}
+        del kept["_recorder"]
         self.passes.append((names, kept))
 
     def returned(
@@ -192,8 +194,8 @@ class Recorder:
         return value
 
     def answers(self, sequences: Sequence[str]) -> Answers:
-        """What was returned, as steps. A part that is no step yet becomes one."""
-        return {
+        """What was returned, as steps. A part that is no step yet becomes one. This ends the recording."""
+        answers = {
             name: value
             if type(value) is Expr and value.shape is None and type(value.leaves[0]) is Step
             else InOrder(self._answer(name, (), value))
@@ -201,6 +203,8 @@ class Recorder:
             else self._answer(name, (), value)
             for name, value in self._returned
         }
+        del self.work, self.locals["_recorder"]  # with no cycle, a run is freed as soon as it is dropped
+        return answers
 
     def _answer(self, name: str, index: Index, value: Any) -> Any:
         if isinstance(value, Recorded):

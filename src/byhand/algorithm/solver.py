@@ -84,7 +84,7 @@ class Algorithm:
 
     def solve(self, work: Work, given: dict[str, Any]) -> Answers:
         """Run the function on a problem's inputs and conventions, with its steps recorded on `work`."""
-        key = tuple([value if name in self.conventions else value is None for name, value in given.items()])
+        key = (*map(given.get, self.conventions), *map(type, given.values()))
         if key not in self._variants:
             if self.declared:
                 self._require_assigned()
@@ -191,15 +191,16 @@ def _plain_number(value: Value) -> int | float:
 
 def _differs(wrong: Any, right: Any) -> bool:
     """Whether two results in floats differ by enough to show in an answer."""
-    if wrong == right:
-        return False
+    if type(right) is tuple or type(right) is list:
+        for mine, theirs in zip(wrong, right, strict=False):
+            if mine != theirs and _differs(mine, theirs):
+                return True
+        return len(wrong) != len(right)
     if type(right) is float or type(wrong) is float:
         gap = abs(wrong - right)
         return bool(gap > 1e-4 or (1e-15 < abs(right) < 1e-3 and gap > abs(right) * 1e-3))
     if isinstance(right, dict):
         return wrong.keys() != right.keys() or any(_differs(wrong[name], right[name]) for name in right)
-    if isinstance(right, list | tuple):
-        return len(wrong) != len(right) or any(map(_differs, wrong, right))
     return bool(wrong != right)
 
 
@@ -218,7 +219,7 @@ class Finished(NamedTuple):
     def harmless_slips(self) -> Iterator[str]:
         """Those that change no answer. Floats tell that far faster than a traced run would."""
         given, parameters = self.recorder.given, self.variant.algorithm.parameters
-        plain = [_copied(given[name], _plain_number) for name in parameters]
+        plain = [None if given[name] is None else _copied(given[name], _plain_number) for name in parameters]
         is_flat = _is_flat(plain)
         for name, function in self.variant.plain.items():
             try:
@@ -238,7 +239,8 @@ class Finished(NamedTuple):
 
     def idle_rules(self) -> tuple[str, ...]:
         """The rules that have no bearing on these numbers."""
-        return tuple([rule for rule, bears in self.variant.algorithm.bearing.items() if not bears(self.run)])
+        bearing = self.variant.algorithm.bearing
+        return tuple(rule for rule, bears in bearing.items() if not bears(self.run)) if bearing else ()
 
     def lay_out(self, work: Work) -> None:
         """Enter the steps again, with their stages, sentences, tables and figures."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial, wraps
+from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -120,7 +120,7 @@ def topic_from(
         suits,
         bearing,
         layout,
-        partial(text.sentence, "working"),
+        cache(partial(text.sentence, "working")),
         in_order,
     )
     usual = [name for name, variable in variables.items() if variable.asked and name not in ask]

@@ -6,16 +6,17 @@ from typing import Any
 
 from byhand.documents import question, values, working
 from byhand.documents.blocks import Block, Equation, Heading, Label, Paragraph
-from byhand.maths.expression import Quantity
+from byhand.maths.expression import Expr, Quantity
 from byhand.maths.numbers import is_exact
-from byhand.maths.numerals import Style, fraction_numeral
-from byhand.prose import Math, Prose, joined, prose
+from byhand.maths.numerals import Style, fraction_numeral, typeset
+from byhand.prose import Math, Prose, Span, joined, prose
 from byhand.trace.answers import mapped
 from byhand.trace.solution import Solution
-from byhand.trace.steps import label_of
+from byhand.trace.steps import Choice, label_of
 from byhand.trace.topic import Topic
 
 _FORMULA_HEADING = Heading(3, ("Formula and why it applies",))
+_SINGLE = frozenset((Expr, Choice))
 _ANSWER = Label("Answer")
 _SOLUTION_HEADING = Heading(3, ("Solution",))
 
@@ -73,12 +74,14 @@ def _lead(wording: str) -> Prose:
 def closing(solution: Solution) -> Paragraph:
     """All the answers in one line."""
     wording, style = solution.topic.answers, solution.style
-    single, several = partial(_single, style), partial(_several, style)
-    items = [
-        (*_lead(wording[name]), *mapped(answer, single, several))
-        for name, answer in solution.trace.answers.items()
-    ]
-    return Paragraph((*values.capitalised(joined(items, "; ")), "."))
+    spans: list[Span] = []
+    for name, answer in solution.trace.answers.items():
+        spans += _lead(wording[name])
+        if type(answer) is Expr and not style.fractions and (key := answer.leaves[0].key) in solution.rounded:
+            spans += (Math(style.latex(typeset(solution.rounded[key])), key), "; ")  # by far the commonest
+        else:
+            spans += (*mapped(answer, partial(_single, style), partial(_several, style)), "; ")
+    return Paragraph((*values.capitalised(tuple(spans[:-1])), "."))
 
 
 def _is_grid(answer: Any) -> bool:
@@ -116,7 +119,7 @@ def _grid(name: Prose, answer: Any, style: Style) -> list[Block]:
 def result(solution: Solution) -> list[Block]:
     """The answers under their own label. Lists have a line each, and rows of them are a matrix or a table."""
     answers, style = solution.trace.answers, solution.style
-    if not any(isinstance(answer, list | dict) for answer in answers.values()):
+    if _SINGLE.issuperset(map(type, answers.values())):
         return [_ANSWER, closing(solution)]
     blocks: list[Block] = [_ANSWER]
     for key, answer in answers.items():

@@ -58,12 +58,17 @@ def wanted_parts(trace: Trace, parts: Sequence[Target]) -> Prose:
 
 def scalars(problem: Problem, style: Style, skipped: Collection[str] = ()) -> list[Prose]:
     """Each given that is a single number: `TP=6`, or `learning rate η=0.1`."""
-    topic = problem.topic
+    topic, given = problem.topic, problem.given
     return [
-        _scalar(topic, name, data, style)
-        for name, data in problem.given.items()
-        if _is_scalar(topic, name) and name not in skipped
+        _scalar(topic, name, given[name], style)
+        for name in _scalars(topic)
+        if name in given and name not in skipped
     ]
+
+
+@cache
+def _scalars(topic: Topic) -> tuple[str, ...]:
+    return tuple(name for name in topic.inputs if _is_scalar(topic, name))
 
 
 @cache

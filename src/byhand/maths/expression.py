@@ -184,8 +184,8 @@ def lift(operand: Operand) -> Expr:
 
 def _binary(name: str, left: Operand, right: Operand) -> Expr:
     try:
-        a = left if isinstance(left, Expr) else _constant(left)
-        b = right if isinstance(right, Expr) else _constant(right)
+        a = left if type(left) is Expr else _constant(left)
+        b = right if type(right) is Expr else _constant(right)
     except (TypeError, ValueError):
         return _outside(name, left, right)  # type: ignore[no-any-return]
     value = None if a.value is None or b.value is None else _BINARY[name](a.value, b.value)

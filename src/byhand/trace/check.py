@@ -4,6 +4,7 @@ It shares nothing with the code that computed, rounded or printed the line. The 
 grammar of numbers, operators and a few functions; it is never given to `eval` or `sympify`.
 """
 
+import math
 import operator
 import re
 from collections.abc import Callable
@@ -17,6 +18,7 @@ _Instruction: TypeAlias = tuple[Callable[..., Number] | None, int]  # None takes
 
 DIGITS = 130
 _NOISE = sympy.Rational(1, 10**90)
+_integer = lru_cache(maxsize=8192)(sympy.Integer)
 _NUMBER = re.compile(r"(?<![a-z\d])(\d+(?:\.\d+)?(?:e-?\d+)?)")
 _TOKEN = re.compile(r"[a-z]+\d*\(|\S")
 
@@ -31,11 +33,17 @@ def _real(result: Number) -> Number:
     return result
 
 
+def _add(left: Number, right: Number) -> Number:
+    return _integer(left.p + right.p) if left.is_Integer and right.is_Integer else left + right
+
+
 def _divide(top: Number, bottom: Number) -> Number:
+    if top.is_Rational and bottom.is_Rational and bottom.p:  # several times faster than sympy's own dispatch
+        p, q = top.p * bottom.q, top.q * bottom.p
+        common = math.gcd(p, q) if q > 0 else -math.gcd(p, q)
+        return sympy.Rational.from_coprime_ints(p // common, q // common)
     if not bottom:
         raise Undefined
-    if top.is_Rational and bottom.is_Rational:  # several times faster than sympy's own dispatch
-        return sympy.Rational(top.p * bottom.q, top.q * bottom.p)
     return top / bottom
 
 
@@ -64,7 +72,7 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "max(": max,
 }
 _INFIX: dict[str, tuple[int, Callable[..., Number]]] = {
-    "+": (1, operator.add),
+    "+": (1, _add),
     "-": (1, operator.sub),
     "*": (2, operator.mul),
     "/": (2, _divide),
@@ -109,7 +117,7 @@ def _compile(skeleton: str) -> tuple[_Instruction, ...]:
 def _digits_and_power(decimal: str) -> tuple[int, int]:
     digits, _, exponent = decimal.partition("e")
     whole, _, places = digits.partition(".")
-    return int(whole + places), int(exponent or 0) - len(places)
+    return int(whole + places), int(exponent) - len(places) if exponent else -len(places)
 
 
 @lru_cache(maxsize=8192)
@@ -174,6 +182,9 @@ def rounds_to(fraction: Any, shown: str, is_noisy: bool = False) -> bool:
 
 def _rounds(top: int, bottom: int, shown: str) -> bool:
     digits, power = _digits_and_power(shown)
-    top, bottom = (top * 10**-power, bottom) if power < 0 else (top, bottom * 10**power)
+    if power < 0:
+        top *= 10**-power
+    else:
+        bottom *= 10**power
     nearest = (2 * abs(top) + bottom) // (2 * bottom)
     return bool(digits == (nearest if top >= 0 else -nearest))

@@ -9,7 +9,7 @@ from msgspec import Struct
 from byhand.errors import CheckError
 from byhand.maths.expression import Expr, Quantity
 from byhand.maths.latex import literal, plain
-from byhand.maths.numbers import is_exact, is_whole, rounded, trimmed
+from byhand.maths.numbers import is_exact, rounded, trimmed
 from byhand.maths.numerals import (
     Form,
     Numeral,
@@ -169,12 +169,12 @@ class _Printer:
                     self._read_back(step, substitution, shown)
                 substitution.has_more_digits = extra > 0
                 return substitution
-        raise self._failure(step, f"{_substituted(expr, style.step_places, style).text} is not {shown}")
+        raise _failure(step, f"{_substituted(expr, style.step_places, style).text} is not {shown}")
 
     def _read_back(self, step: Step, substitution: Substitution, shown: str) -> None:
         """Check the typeset line too. Others of the same layout differ only in their numerals."""
         if not self.check.holds(calculator_text(items_of(substitution.latex)), shown):
-            raise self._failure(step, f"{substitution.latex} is not {shown}")
+            raise _failure(step, f"{substitution.latex} is not {shown}")
         if len(self.read_back) == MOST_LAYOUTS:
             self.read_back.clear()
         self.read_back.add(substitution.layout)
@@ -182,19 +182,12 @@ class _Printer:
     def _undefined(self, step: Step, expr: Expr) -> Substitution:
         substitution = _substituted(expr, self.style.step_places, self.style, in_full=True)
         if not self.check.is_undefined(substitution.text):
-            raise self._failure(step, f"{substitution.text} is not undefined")
+            raise _failure(step, f"{substitution.text} is not undefined")
         return substitution
 
-    def answer(self, quantity: Quantity) -> None:
-        """Check the rounding of a final answer."""
-        if (value := quantity.value) is not None and not is_whole(value):
-            shown = rounded(value, self.style.places)
-            if not self.check.rounds_to(value if is_exact(value) else mpq(value), shown, not is_exact(value)):
-                raise self._failure(quantity, f"its value does not round to {shown}")
 
-    @staticmethod
-    def _failure(step: Quantity, reason: str) -> CheckError:
-        return CheckError(f"Step {step.key!r} failed the check, so nothing was written: {reason[-300:]}.")
+def _failure(step: Quantity, reason: str) -> CheckError:
+    return CheckError(f"Step {step.key!r} failed the check, so nothing was written: {reason[-300:]}.")
 
 
 def _in_one_style(printer: _Printer, lines: dict[str, Line]) -> None:
@@ -227,8 +220,8 @@ def _show_sources(lines: dict[str, Line], style: Style) -> None:
                     source.shows_fraction |= is_short_fraction(quantity.value, style)
 
 
-def checked_lines(steps: list[Step], style: Style, answers: Iterable[Quantity] = ()) -> dict[str, Line]:
-    """The line for each step, by its key. Raises `CheckError` if one, or an answer's rounding, is false."""
+def checked_lines(steps: list[Step], style: Style) -> dict[str, Line]:
+    """The line for each step, by its key. Raises `CheckError` if one is not true."""
     printer = _Printer(style)
     lines: dict[str, Line] = {}
     has_fractions = False
@@ -241,6 +234,15 @@ def checked_lines(steps: list[Step], style: Style, answers: Iterable[Quantity] =
     if has_fractions:
         _in_one_style(printer, lines)
         _show_sources(lines, style)
-    for answer in answers:
-        printer.answer(answer)
     return lines
+
+
+def checked_answers(answers: Iterable[Quantity], style: Style) -> dict[str, str]:
+    """The rounding of each answer that is a number, by its key. Raises `CheckError` if one is false."""
+    rounds_to, found = _Printer(style).check.rounds_to, {}
+    for answer in answers:
+        if (value := answer.value) is not None:
+            shown = found[answer.key] = rounded(value, style.places)
+            if not (rounds_to(value, shown) if is_exact(value) else rounds_to(mpq(value), shown, True)):
+                raise _failure(answer, f"its value does not round to {shown}")
+    return found

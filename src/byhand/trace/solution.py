@@ -6,7 +6,7 @@ from byhand.maths.expression import Expr, Quantity
 from byhand.maths.numbers import rounded
 from byhand.maths.numerals import Style
 from byhand.trace.answers import flattened
-from byhand.trace.lines import Line, checked_lines
+from byhand.trace.lines import Line, checked_answers, checked_lines
 from byhand.trace.problem import Problem
 from byhand.trace.run import Trace
 from byhand.trace.steps import label_of
@@ -19,6 +19,7 @@ class Solution(Struct, frozen=True, eq=False):
     trace: Trace
     style: Style
     lines: dict[str, Line]
+    rounded: dict[str, str] = {}  # each answer that is a number, by its step's key
 
     @property
     def problem(self) -> Problem:
@@ -33,12 +34,11 @@ class Solution(Struct, frozen=True, eq=False):
 
 def checked(trace: Trace, style: Style) -> Solution:
     """Print every step and have sympy check it."""
-    answers = [
-        step
-        for answer in trace.answers.values()
-        for step in (answer.leaves if type(answer) is Expr else [step for _, step in flattened(answer)])
-    ]
-    return Solution(trace, style, checked_lines(trace.work.steps, style, answers))
+    lines = checked_lines(trace.work.steps, style)
+    answers: list[Quantity] = []
+    for answer in trace.answers.values():
+        answers += answer.leaves if type(answer) is Expr else [step for _, step in flattened(answer)]
+    return Solution(trace, style, lines, checked_answers(answers, style))
 
 
 def shown(quantity: Quantity, places: int) -> str:
