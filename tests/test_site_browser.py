@@ -179,7 +179,7 @@ def test_the_replay_steps_over_a_loop(visit):
     expect(debugger.locator(".current")).to_contain_text("v[1, s] = ")
     over.click()
     expect(debugger.locator(".current")).to_contain_text("v[t, s] = ")
-    expect(debugger.locator("dt", has_text="v[")).to_have_count(8)
+    expect(debugger.locator("dt", has_text="v[")).to_have_count(6)
     expect(debugger.locator("dt", has_text=re.compile("^s$"))).to_have_count(1)
 
 

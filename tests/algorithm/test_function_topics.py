@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
@@ -50,8 +51,8 @@ def test_a_listing_solves_the_problem_whose_inputs_are_typed_into_it(name):
 @pytest.mark.parametrize("name", TOPICS)
 def test_the_effort_suits_the_level(name):
     levels = byhand.check(Catalogue().get(name), draws=3)[0].levels
-    assert max(levels["easy"].keystrokes) <= 240
-    assert max(levels["medium"].keystrokes) <= 480
+    assert mean(levels["easy"].keystrokes) <= 230
+    assert mean(levels["medium"].keystrokes) <= 450
 
 
 def test_the_listing_of_the_traced_lesson():

@@ -54,9 +54,9 @@ class _Replacer(ast.NodeTransformer):
 
 
 def changed(source: Source, change: Change, name: str) -> Source:
-    """The source with a change made wherever it fits, in the function and in its helpers."""
+    """The source with a change made wherever it fits, in the function and in the helpers that it calls."""
     source, replacer = deepcopy(source), _Replacer(change)
-    for tree in (source.function, *source.needs.values()):
+    for tree in (source.function, *source.needed([source.function])):
         replacer.generic_visit(tree)
     for old in replacer.new.keys() - replacer.found:
         function = source.function

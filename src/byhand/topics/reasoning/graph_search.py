@@ -113,11 +113,11 @@ TOPIC = topic_from(
         "g": Variable("the costs from the start", 0, symbol="g(#0)"),
         "node": Variable("the node that is taken from the frontier", symbol="n"),
         "path": Variable(symbol="p"),
-        "cost": Variable(minimum=0, symbol="C"),
+        "cost": Variable(minimum=0),
     },
     answers={
         "expanded": "the nodes in the order of expansion",
-        "path": "the path that is found",
+        "path": "the path found",
         "cost": "the cost of the path",
     },
     in_order=["expanded", "path"],
