@@ -33,6 +33,7 @@ UNUSUAL = {
     "bigram-model": [{"corpus": ["a b c"], "sentence": "b " * 200, "k": 1}],
     "cohens-kappa": [LABELS],
     "confusion-matrix": [LABELS],
+    "precision-recall-f1": [LABELS],
     "f-beta": [LABELS | {"beta": 2}],
     "log-loss": [{"y_true": [1] * 50, "probabilities": ["0.5"] * 50}],
     "logistic-regression": [{"x": [50], "y": 1, "weights": [1], "bias": 0, "learning_rate": 1}],

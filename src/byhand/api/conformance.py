@@ -122,8 +122,8 @@ def _measure(level: Level, trace: Trace) -> None:
     for part in trace.targets().values():
         if part.value is not None:
             value = as_float(part.value)
-            least, greatest = level.ranges.get(part.answer, (value, value))
-            level.ranges[part.answer] = min(least, value), max(greatest, value)
+            least, greatest = level.ranges.get(part.group, (value, value))
+            level.ranges[part.group] = min(least, value), max(greatest, value)
 
 
 def _write_every_format(solutions: Sequence[Solution], report: Report) -> None:

@@ -19,7 +19,7 @@ from byhand.trace.solution import Solution, checked
 from byhand.trace.topic import Topic
 
 if TYPE_CHECKING:
-    from byhand.marking.judging import Outcome
+    from byhand.marking.attempt import Attempt
 
 MOST_EXAMPLES = 200
 
@@ -37,19 +37,21 @@ class Example(Printable):
         self,
         solution: Solution,
         seed: int | None,
-        marking: "dict[str, Outcome]",
+        attempt: "Attempt | None",
         *,
         all_steps: bool,
         replay: bool,
         library: bool,
     ) -> None:
+        marking = attempt.outcomes if attempt else {}
+
         def document() -> Document:
             worked = single(solution, all_steps=all_steps, with_replay=replay, with_library=library)
-            if not marking:
+            if not attempt:
                 return worked
             from byhand.marking.attempt import with_verdicts
 
-            return with_verdicts(worked, solution, marking)
+            return with_verdicts(worked, attempt, solution.style)
 
         def data() -> dict[str, object]:
             worked = as_data.solution_data(solution, with_replay=replay, with_library=library)
@@ -162,12 +164,12 @@ def solve(
     else:
         seed = fresh_seed() if seed is None else seed
         trace = Source(found, difficulty, seed, own).draw(0)
-    marking = {}
+    attempt = None
     if answers:
         from byhand.marking.attempt import marked_attempt
 
-        marking = marked_attempt(trace, answers, places)
-    return Example(checked(trace, style), seed, marking, all_steps=all_steps, replay=replay, library=library)
+        attempt = marked_attempt(trace, answers, style)
+    return Example(checked(trace, style), seed, attempt, all_steps=all_steps, replay=replay, library=library)
 
 
 def page(

@@ -1,6 +1,8 @@
 """`sheet`."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from itertools import count as counting
 from pathlib import Path
 
@@ -12,10 +14,12 @@ from byhand.catalogue import Catalogue, TopicPaths
 from byhand.errors import InputError
 from byhand.exams.build import ANSWERS, exam_files
 from byhand.exams.file import changed
-from byhand.exams.record import RECORD, Record, read_record
+from byhand.exams.record import EARLIER, EDITIONS, RECORD, Record
+from byhand.exams.record_file import read_record
 from byhand.exams.sitting import Sitting
 from byhand.exams.source import ExamSource, class_of, exam_from
 from byhand.folders import edited, is_vacant, write_folder
+from byhand.folders.manifests import read_manifest
 
 
 class Sheet(Struct, frozen=True):
@@ -40,6 +44,23 @@ def _earlier(folder: Path, force: bool) -> Record | None:
             "folder with -o, or add --force to replace them."
         )
     return None
+
+
+def _lost_edition(folder: Path) -> str | None:
+    """The letter of the papers in a folder whose record is missing."""
+    if not _is_built(folder) or (folder / RECORD).exists():
+        return None
+    codes = (re.match(rf"students/([{EDITIONS}])\d", name) for name in read_manifest(folder, MANIFEST))
+    return next((code[1] for code in codes if code), EDITIONS[0])
+
+
+def _earlier_records(folder: Path, old: Record | None, edition: str) -> Iterator[tuple[str, bytes]]:
+    """The record of each edition that has been replaced. Its papers may still have to be marked."""
+    written = [name for name in read_manifest(folder, MANIFEST) if name.startswith(EARLIER)]
+    sources = {name: folder / name for name in written if (folder / name).is_file()}
+    if old and old.edition != edition:
+        sources[f"{EARLIER}/exam-{old.edition}-{old.code}.json"] = folder / RECORD
+    return ((name, path.read_bytes()) for name, path in sources.items())
 
 
 def sheet(
@@ -79,25 +100,23 @@ def sheet(
     exam, path = exam_from(
         source, catalogue, encoding, given=given or None, count=count, difficulty=difficulty, style=style
     )
+    exam = changed(
+        exam,
+        {"title": title, "variants": variants, "roster": roster and str(roster), "seed": seed, "back": back}
+        | {"formula_sheet": formula_sheet, "paper_size": paper_size, "places": places}
+        | {"step_places": step_places, "fractions": fractions, "decimal_comma": decimal_comma},
+    )
+    students = class_of(exam, 1, encoding)
     folder = Path(output or (path.stem if path else "practice"))
     with exam_folder(folder, create=True):
         old = _earlier(folder, force) if path else None
         if not path and _is_built(folder):
             folder = next(beside for n in counting(2) if is_vacant(beside := folder / f"sheet-{n}"))
-        exam = changed(
-            exam,
-            {
-                "title": title,
-                "variants": variants,
-                "roster": roster and str(roster),
-                "seed": seed,
-                "back": back,
-            }
-            | {"formula_sheet": formula_sheet, "paper_size": paper_size, "places": places}
-            | {"step_places": step_places, "fractions": fractions, "decimal_comma": decimal_comma},
+        sitting = Sitting(exam, students, catalogue, old, force, _lost_edition(folder))
+        files = chain(
+            exam_files(sitting, format, Path(templates) if templates else None, jobs, progress),
+            _earlier_records(folder, old, sitting.edition),
         )
-        sitting = Sitting(exam, class_of(exam, 1, encoding), catalogue, old, force)
-        files = exam_files(sitting, format, Path(templates) if templates else None, jobs, progress)
         write_folder(folder, files, manifest=MANIFEST, keep=[ANSWERS], known=[RECORD] if old else [])
     notices = sitting.notices()
     if path and exam.back != "nothing":

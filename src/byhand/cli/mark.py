@@ -28,7 +28,8 @@ def mark(folder: Path, answers: Path, **settings: Any) -> None:
     """Mark answers to the papers in DIR, with follow-through.
 
     ANSWERS is DIR/teacher/answers.csv filled in, as CSV or a workbook. The marks, a class report and
-    feedback for each student go in DIR/teacher.
+    feedback for each student go in DIR/teacher. Your own decisions go in DIR/teacher/adjustments.csv,
+    with the columns paper, column, marks and comment.
 
     \b
     Examples:
@@ -47,7 +48,12 @@ def mark(folder: Path, answers: Path, **settings: Any) -> None:
     unreadable = [(paper, part) for paper in result.papers for part in paper.unreadable]
     if unreadable:
         options.tell(
-            f"Unreadable answers, with ? for their marks: {len(unreadable):,}. The report lists them all."
+            f"Pending answers, with ? for their marks: {len(unreadable):,}. The report lists them all."
         )
     for paper, part in unreadable[:MOST_LISTED]:
         options.tell(f"  Row {paper.row}, paper {paper.paper}, {part.column}: {part.outcome.reason}")
+    undecided = [part.outcome for paper in result.papers for part in paper.parts if not part.adjusted]
+    if near := sum(bool(outcome.near) for outcome in undecided):
+        options.tell(f"Near misses, such as too few places, which earned nothing: {near:,}. See the report.")
+    if withheld := sum(outcome.consistent for outcome in undecided):
+        options.tell(f"Answers whose follow-through is for you to decide: {withheld:,}. See the report.")

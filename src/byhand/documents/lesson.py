@@ -12,8 +12,8 @@ from byhand.maths.numbers import from_decimal, is_tie, is_whole, rounded
 from byhand.maths.numerals import exact_numeral, typeset
 from byhand.prose import Code, Link, Math, Prose, joined, listed, prose
 from byhand.trace.library import LibraryRun
-from byhand.trace.run import Target
 from byhand.trace.solution import Solution, checked
+from byhand.trace.targets import Target
 from byhand.trace.topic import Topic
 
 BY_HAND_LINES = 6

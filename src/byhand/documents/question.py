@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
 
 from byhand.documents import values
 from byhand.documents.blocks import Block, Bullets, Equation, Label, Paragraph, Picture
@@ -11,7 +10,7 @@ from byhand.inputs.kinds import Data
 from byhand.maths.numerals import Style
 from byhand.prose import Math, Prose, joined, listed, prose
 from byhand.trace.problem import Problem
-from byhand.trace.run import Target, Trace
+from byhand.trace.run import Trace
 from byhand.trace.topic import Exhibit, Option, Topic
 from byhand.trace.work import numbered
 
@@ -37,21 +36,9 @@ def _stated(
     return tuple(prose(rule) for rule in (*chosen, *topic.rules) if rule)
 
 
-def wanted(topic: Topic, whole: Sequence[str], parts: Sequence[Target] = ()) -> Prose:
-    """What is to be found, in words: some whole answers, and some single parts of others."""
-    items = [prose(topic.answers[name]) for name in whole]
-    for wording, some in groupby(parts, lambda part: part.wording):
-        # A symbol alone would not say what it is.
-        items.append((*listed(part.title for part in some), " (part of ", *prose(wording), ")"))
-    return listed(items)
-
-
-def wanted_parts(trace: Trace, parts: Sequence[Target]) -> Prose:
-    """The same for a list of parts. An answer that is asked for whole goes by its own name."""
-    names = {part.name for part in parts}
-    split = {part.answer for part in trace.targets().values() if part.name not in names}
-    whole = dict.fromkeys(part.answer for part in parts if part.answer not in split)
-    return wanted(trace.problem.topic, list(whole), [part for part in parts if part.answer in split])
+def wanted(topic: Topic, answers: Sequence[str]) -> Prose:
+    """What is to be found, in words."""
+    return listed(prose(topic.answers[name]) for name in answers)
 
 
 def scalars(problem: Problem, style: Style, skipped: Collection[str] = ()) -> list[Prose]:
@@ -150,29 +137,3 @@ def given(problem: Problem, style: Style) -> list[Block]:
     if numbers := scalars(problem, style, displayed):
         blocks.append(Paragraph((*values.capitalised(joined(numbers, "; ")), ".")))
     return blocks
-
-
-def asking_for(trace: Trace, parts: Sequence[Target], style: Style) -> list[Block]:
-    """The question for these parts, with its Given section."""
-    text = question(trace.problem, style, wanted_parts(trace, parts), conventions(trace))
-    return [Paragraph(text), *given(trace.problem, style)]
-
-
-def part_label(part: Target) -> Prose:
-    """A part's name beside its box."""
-    first, *rest = part.title
-    if not isinstance(first, str):
-        return part.title
-    title = (first.removeprefix("the "), *rest)
-    return title if first.removeprefix("the ")[1:2].isupper() else values.capitalised(title)  # as in nDCG
-
-
-def rounding(style: Style) -> str:
-    """The instruction on how to round."""
-    places, figures = style.places, max(1, style.places)
-    to = f"{places} decimal place{'s' * (places != 1)}" if places else "the nearest whole number"
-    return (
-        f"Give answers to {to}, rounding a half away from zero. If an answer is smaller than "
-        f"{style.text('0.01')} in size, give {figures} significant figure{'s' * (figures != 1)}. "
-        "Give counts and other whole numbers exactly. Do not round in the middle of your working."
-    )

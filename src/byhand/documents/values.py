@@ -9,8 +9,8 @@ from byhand.maths.latex import literal
 from byhand.maths.numbers import is_exact, rounded
 from byhand.maths.numerals import Style, exact_numeral, rounded_numeral, typeset
 from byhand.prose import Math, Prose, Span, joined, prose
-from byhand.trace.run import Target
 from byhand.trace.steps import Choice, Shown, label_of
+from byhand.trace.targets import Target
 
 _SPANS = get_args(Span)
 
@@ -94,11 +94,6 @@ def result(quantity: Quantity, style: Style) -> Span:
 def answer(part: Target, style: Style) -> Span:
     """The answer to a part."""
     return result(part.quantity, style)
-
-
-def printed(shown: str, is_number: bool, style: Style) -> Prose:
-    """An answer that a key holds as text."""
-    return (Math(style.latex(typeset(shown))),) if is_number and shown != "undefined" else (shown,)
 
 
 def capitalised(text: Prose) -> Prose:

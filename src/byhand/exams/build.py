@@ -6,15 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from byhand import writers
-from byhand.documents import working
 from byhand.documents.blocks import Document
-from byhand.exams import layout, teacher
-from byhand.exams.paper import formula_sheet, paper_document, prompt
-from byhand.exams.record import RECORD, Paper, Record, encode_record
+from byhand.exams import teacher
+from byhand.exams.paper import paper_document, working_space
+from byhand.exams.record import RECORD, Paper, Record
+from byhand.exams.record_file import encode_record
 from byhand.exams.sitting import Sitting
-from byhand.exams.steps import as_far_as, stepwise
 from byhand.files import safe_name
-from byhand.trace.solution import checked
 from byhand.workers import in_order
 from byhand.writers.binding import Binder
 
@@ -30,27 +28,14 @@ def _documents(sitting: Sitting, extension: str) -> Iterator[list[tuple[str, Doc
     """Each paper and its solutions, with their paths."""
     exam, has_pages = sitting.exam, extension not in ("md", "txt")
     spaces: list[float] = []
-    for paper, posed in sitting.papers():
-        solutions = [as_far_as(checked(one.trace, exam.style), one.rules) for one in posed]
-        prompts = [prompt(one, solution) for one, solution in zip(posed, solutions, strict=True)]
-        workings = [stepwise(working.stages(one, as_text=extension == "txt")) for one in solutions]
+    for paper in sitting.papers():
         # Every paper has the first one's working space, so that its size tells nothing.
-        spaces = spaces or [layout.working_lines(blocks) for blocks in workings]
-        back = [
-            *(formula_sheet(solutions) if exam.formula_sheet else ()),
-            *teacher.back_pages(exam, posed, workings),
-        ]
-        name = f"{_stem(paper)}.{extension}"
+        spaces = spaces or list(map(working_space, paper.questions))
+        back, name = teacher.back_pages(exam, paper.questions), f"{_stem(paper)}.{extension}"
         yield [
-            (f"students/{name}", paper_document(exam, paper, prompts, spaces, back, has_pages)),
-            (f"teacher/solutions/{name}", teacher.solutions_document(exam, paper, posed, prompts, workings)),
+            (f"students/{name}", paper_document(exam, paper, sitting.code, spaces, back, has_pages)),
+            (f"teacher/solutions/{name}", teacher.solutions_document(exam, paper, sitting.code)),
         ]
-
-
-def first_paper(sitting: Sitting) -> Document:
-    """One student's paper alone, with no key and no record."""
-    (_, paper), _ = next(_documents(sitting, "pdf"))
-    return paper
 
 
 def _written(documents: list[tuple[str, Document]], format: str, templates: Path | None) -> dict[str, bytes]:
@@ -66,7 +51,10 @@ def _written(documents: list[tuple[str, Document]], format: str, templates: Path
 def _key(sitting: Sitting, record: Record, format: str, templates: Path | None) -> bytes:
     rows = max(KEY_ROWS, KEY_CELLS // len(record.columns())) if format == "pdf" else len(record.papers)
     starts = range(0, len(record.papers), rows)
-    parts = [teacher.key_document(sitting.exam, record.papers[start : start + rows]) for start in starts]
+    parts = [
+        teacher.key_document(sitting.exam, record.papers[start : start + rows], record.code)
+        for start in starts
+    ]
     contents = (writers.files(part, format, "key", templates=templates)["key"] for part in parts)
     if len(parts) == 1:
         return next(contents)

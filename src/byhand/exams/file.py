@@ -3,16 +3,22 @@
 import datetime
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 
+from gmpy2 import mpq
 from msgspec import Meta, Struct, field, structs
 
-from byhand.errors import InputError, unknown, within
+from byhand.errors import InputError, excerpt, unknown, within
 from byhand.inputs.fields import Line, as_struct, by_field, field_key, refused
 from byhand.inputs.structured import read_structured
+from byhand.inputs.values import read_number
+from byhand.maths.numbers import has_decimal
 from byhand.maths.numerals import MOST_PLACES, Style, make_style
+from byhand.questions.accepted import Tolerance
+from byhand.questions.model import QuestionStyle
 from byhand.trace.chance import DIFFICULTIES, Difficulty
 from byhand.trace.problem import inputs_for_each
 from byhand.trace.topic import Topic
@@ -21,7 +27,6 @@ MOST_PAPERS = 5000
 MOST_QUESTIONS = 200  # on one paper
 MOST_MARKS = 1000  # for one question or part
 
-QuestionStyle: TypeAlias = Literal["written", "multiple-choice", "faded"]
 Back: TypeAlias = Literal["nothing", "answers", "solutions"]
 PaperSize: TypeAlias = Literal["a4", "letter"]
 _Places: TypeAlias = Annotated[int, Meta(ge=0, le=MOST_PLACES)]
@@ -47,7 +52,7 @@ _EXPECTED = {
 }
 
 
-class Question(Struct, frozen=True, kw_only=True):
+class Recipe(Struct, frozen=True, kw_only=True):
     """One `[[question]]`, which sets `count` numbered questions.
 
     `marks` is for each of them: a number to split evenly over its parts, a table by part, or one a part.
@@ -61,6 +66,8 @@ class Question(Struct, frozen=True, kw_only=True):
     options: Annotated[int, Meta(ge=2, le=6)] = 4
     ask: tuple[str, ...] = ()
     given: dict[str, Any] = {}
+    places: _Places | None = None
+    tolerance: str | None = None
 
 
 class Exam(Struct, frozen=True, kw_only=True):
@@ -82,7 +89,8 @@ class Exam(Struct, frozen=True, kw_only=True):
     fractions: bool = False
     decimal_comma: bool = False
     follow_through: bool = True
-    questions: tuple[Question, ...] = field(default=(), name="question")
+    tolerance: str | None = None
+    questions: tuple[Recipe, ...] = field(default=(), name="question")
 
     @property
     def style(self) -> Style:
@@ -123,7 +131,7 @@ def exam_of_topics(
 ) -> Exam:
     """A practice sheet with `count` questions on each topic. Each input goes to the topics that have it."""
     shares = inputs_for_each(topics, given or {})
-    shared = _struct(Question, {"topic": "", "count": count, "difficulty": difficulty, "style": style})
+    shared = _struct(Recipe, {"topic": "", "count": count, "difficulty": difficulty, "style": style})
     questions = [
         structs.replace(shared, topic=topic.id, given=share)
         for topic, share in zip(topics, shares, strict=True)
@@ -153,10 +161,11 @@ def _exam(values: Mapping[str, object]) -> Exam:
     return _sound(structs.replace(_struct(Exam, named), questions=tuple(questions)))
 
 
-def _question(table: Mapping[str, object]) -> Question:
-    if misplaced := {field_key(name) for name in table} & set(Exam.__struct_fields__):
+def _question(table: Mapping[str, object]) -> Recipe:
+    for_exam = set(Exam.__struct_fields__) - set(Recipe.__struct_fields__)
+    if misplaced := {field_key(name) for name in table} & for_exam:
         raise InputError(f"{min(misplaced)} is for the whole exam. Move it above the first [[question]].")
-    named = by_field(Question, table)
+    named = by_field(Recipe, table)
     if "topic" not in named:
         raise InputError('It needs a topic, such as topic = "softmax". See: byhand list')
     marks = named.pop("marks", None)
@@ -164,7 +173,7 @@ def _question(table: Mapping[str, object]) -> Question:
         marks = {part: _marks(value) for part, value in marks.items()}
     elif marks is not None:
         marks = _marks(marks)
-    question = structs.replace(_struct(Question, named), marks=marks)
+    question = structs.replace(_struct(Recipe, named), marks=marks)
     if question.style == "multiple-choice" and len(question.ask) > 1:
         raise InputError(f"Multiple choice asks for one part, but ask names {len(question.ask)}.")
     return question
@@ -176,6 +185,18 @@ def _marks(value: Any) -> Decimal:
         return Decimal(round(value, 3))
     raise InputError(
         f"marks are numbers from 0 to {MOST_MARKS:,} with at most three decimal places, not {refused(value)}."
+    )
+
+
+def read_tolerance(typed: str) -> Tolerance:
+    """An amount such as `0.01`, or a percentage such as `2%`."""
+    text = typed.strip().removeprefix("±")
+    with suppress(InputError):
+        amount = mpq(read_number(text.removesuffix("%")))
+        if amount >= 0 and has_decimal(amount) and not (text.endswith("%") and amount >= 100):
+            return Tolerance(amount, text.endswith("%"))
+    raise InputError(
+        f'tolerance is an amount such as 0.01, or a percentage such as "2%", not {excerpt(typed)}.'
     )
 
 
@@ -202,6 +223,9 @@ def _usual_form(name: str, value: object) -> object:
         return f"{value.day} {value:%B %Y}{clock}"
     if name == "time" and type(value) is int:
         return f"{value} minutes"
+    if name == "tolerance" and value is not None:
+        read_tolerance(str(value))
+        return str(value)
     if name == "ask" and isinstance(value, str):
         return [value]
     if name == "instructions" and isinstance(value, str):

@@ -99,15 +99,23 @@ def together(content: Sequence[Block]) -> Together:
 
 
 def with_space(
-    statement: list[Block], start: list[Block], boxes: list[Prose], wanted: float, page: float, used: float
+    statement: Sequence[Block],
+    start: Sequence[Block],
+    grids: Sequence[Block],
+    boxes: Sequence[Prose],
+    wanted: float,
+    page: float,
+    used: float,
 ) -> list[Block]:
-    """A question with its `start` of working, space and boxes: on one page, if that leaves room to work.
+    """A question with its `start` of working, grids, space and boxes: on one page, if that leaves room to work.
 
     `used` is how much of the first page the masthead takes. If too little is left, that page is a cover.
     """
-    across = max(1, min(3, int((LINE + 3) / (min(max(map(_width, boxes)), LONGEST_LABEL) + BOX_WIDTH))))
+    widest = min(max(map(_width, boxes), default=0), LONGEST_LABEL)
+    across = max(1, min(3, int((LINE + 3) / (widest + BOX_WIDTH))))
     rows = ceil(len(boxes) / across)
     across = ceil(len(boxes) / rows) if rows > 1 else across  # four boxes make a square
+    start = (*start, *grids)
     space, left = min(wanted, MOST_SPACE), page - height((*statement, *start)) - BOX_HEIGHT * rows
     if left >= min(space, LEAST_SPACE + space / 8):
         is_overleaf = bool(used) and left - used + OVERESTIMATE < space / 2

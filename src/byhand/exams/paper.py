@@ -1,12 +1,8 @@
-"""A student's paper. It is made from `Prompt`s, which hold no answer."""
+"""A student's paper. It prints nothing of a question's parts but their labels, marks and options."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
-from msgspec import Struct, structs
-
-from byhand.documents import example, question, values
 from byhand.documents.blocks import (
     Block,
     Bullets,
@@ -16,116 +12,71 @@ from byhand.documents.blocks import (
     Label,
     Masthead,
     NewPage,
-    Options,
     Paragraph,
     QuestionHeading,
 )
 from byhand.exams import layout
-from byhand.exams.fading import CARRY_ON, faded
 from byhand.exams.file import Exam
-from byhand.exams.questions import Posed
 from byhand.exams.record import Paper
-from byhand.exams.steps import as_far_as
-from byhand.maths.numbers import as_decimal, fraction
-from byhand.maths.numerals import Style
-from byhand.prose import Math, Prose, joined, prose
-from byhand.trace.problem import Problem
-from byhand.trace.solution import Solution
-from byhand.trace.topic import Exhibit
+from byhand.prose import Math, Prose, joined
+from byhand.questions import printing
+from byhand.questions.accepted import Rounding
+from byhand.questions.fading import CARRY_ON
+from byhand.questions.model import Part, Question
+from byhand.questions.printing import marks_figure, marks_text
+
+BY_HAND_LINES = 3  # of space, for each mark of a part that a person marks
 
 
-class Prompt(Struct, frozen=True):
-    """What a student sees of a question: its statement, any working that is given, and the boxes' labels."""
-
-    statement: list[Block]
-    start: list[Block]
-    boxes: list[Prose]
-
-
-def marks_figure(marks: Fraction, style: Style) -> str:
-    """`2`, `1.5` or `4/3`."""
-    decimal = as_decimal(fraction(marks.numerator, marks.denominator))
-    return style.text(decimal) if decimal and len(decimal) < 9 else str(marks)
-
-
-def marks_text(marks: Fraction, style: Style) -> str:
-    """`1 mark`, `4 marks`."""
-    return f"{marks_figure(marks, style)} mark{'s' * (marks != 1)}"
-
-
-def _unabridged(problem: Problem) -> Problem:
-    """A topic may show only the start of a long list. A student needs all of it, so it gets plain lists."""
-    topic = problem.topic
-    for exhibit in topic.display(problem.given | problem.conventions) if topic.display else ():
-        if isinstance(exhibit, Exhibit):
-            lists = [data for name in exhibit.inputs if isinstance(data := problem.given.get(name), list)]
-            if max(map(len, lists), default=0) > (len(exhibit.rows) + 1) * len(exhibit.header):
-                return structs.replace(problem, topic=replace(topic, display=None))
-    return problem
-
-
-def _story_and_data(problem: Problem, style: Style) -> list[Block]:
-    """The story, and the givens without their label or a line of numbers that the story has just told."""
-    story = question.story(problem, style)
-    _, *data = question.given(_unabridged(problem), style)
-    if data and isinstance(data[-1], Paragraph):
-        keys = {span.key for span in data[-1].text if isinstance(span, Math)} - {None}
-        if keys and keys <= {span.key for span in story if isinstance(span, Math)}:
-            data.pop()
-    return [Paragraph(story), *data]
-
-
-def prompt(posed: Posed, solution: Solution) -> Prompt:
-    """The part of a question that may be shown."""
-    record, trace, style = posed.record, posed.trace, solution.style
-    parts = [rule.part for rule in posed.rules]
-    wanted = question.wanted_parts(trace, parts)
-    verb = "Complete the working to find " if record.style == "faded" else "Find "
-    task = [(verb, *wanted, "."), *question.conventions(trace)]
-    if len({part.marks for part in record.parts}) == 1:
-        boxes = [question.part_label(part) for part in parts]
-    else:
-        shares = [f" [{marks_figure(part.marks, style)}]" for part in record.parts]
-        boxes = [(*question.part_label(part), share) for part, share in zip(parts, shares, strict=True)]
-    statement = [
-        QuestionHeading(f"Question {record.number}", marks_text(record.marks, style)),
-        *_story_and_data(trace.problem, style),
-        Paragraph(joined(task, " ")),
+def statement(question: Question, exam: Exam) -> list[Block]:
+    """A question as far as its options, under its heading."""
+    style = exam.style
+    has_numbers = any(part.kind == "number" for part in question.parts)
+    is_own = has_numbers and question.rounding.places != exam.places
+    remarks = [
+        f"For this question: {question.rounding.instruction(style)}" * is_own,
+        printing.tolerances(question.parts, style),
+        _by_row(question.parts, exam),
     ]
-    if record.options:
-        is_number = parts[0].label is None
-        items = tuple(
-            (option.letter, values.printed(option.shown, is_number, style)) for option in record.options
-        )
-        return Prompt([*statement, Options(items)], [], [("Your choice",)])
-    if posed.cut is None:
-        return Prompt(statement, [], boxes)
-    return Prompt(
-        statement,
-        [*map(Equation, formulas(solution)), *faded(as_far_as(solution, posed.rules), posed.cut)],
-        boxes,
-    )
+    return [
+        QuestionHeading(f"Question {question.number}", marks_text(question.marks, style)),
+        *question.wording,
+        *printing.task(question),
+        *([Paragraph((" ".join(filter(None, remarks)),))] if any(remarks) else []),
+        *printing.options(question),
+    ]
 
 
-def formulas(solution: Solution) -> list[str]:
-    """The topic's own formulas. Those made up from steps can tell which way the working went."""
-    return example.formulas(solution) if solution.topic.formulas else []
+def _by_row(parts: Sequence[Part], exam: Exam) -> str:
+    shares = {part.marks for part in parts if part.in_grid}
+    if len(shares) != 1:
+        return "A grid is marked row by row." * bool(shares)
+    return f"Each row to fill in is worth {marks_text(shares.pop(), exam.style)}."
 
 
-def formula_sheet(solutions: Sequence[Solution]) -> list[Block]:
+def _boxes(question: Question, exam: Exam) -> list[Prose]:
+    """The labels of the boxes outside any grid, with their marks if those differ."""
+    boxed = [part for part in question.parts if not part.in_grid and part.kind != "by-hand"]
+    if len(question.parts) == 1 and question.parts[0].options:
+        return [("Your choice",)]
+    if len({part.marks for part in question.parts}) == 1:
+        return [part.label for part in boxed]
+    return [(*part.label, f" [{marks_figure(part.marks, exam.style)}]") for part in boxed]
+
+
+def formula_sheet(questions: Sequence[Question]) -> list[Block]:
     """The formulas of each topic on the paper, with what their symbols mean."""
-    by_topic: dict[str, list[Solution]] = {}
-    for solution in solutions:
-        by_topic.setdefault(solution.topic.id, []).append(solution)
+    by_title: dict[str, list[Question]] = {}
+    for question in questions:
+        by_title.setdefault(question.title, []).append(question)
     blocks: list[Block] = []
-    explained: set[tuple[str, str]] = set()
-    for group in by_topic.values():
-        topic = group[0].topic
-        if own := dict.fromkeys(latex for solution in group for latex in formulas(solution)):
-            new = [pair for pair in topic.symbols.items() if pair not in explained]
-            explained.update(new)
-            symbols = [(Math(symbol), ": ", *prose(meaning)) for symbol, meaning in new]
-            heading, equations = Heading(3, (topic.title,)), list(map(Equation, own))
+    explained: set[tuple[str, Prose]] = set()
+    for title, group in by_title.items():
+        if own := dict.fromkeys(latex for question in group for latex in question.formulas):
+            pairs = dict.fromkeys(pair for question in group for pair in question.symbols)
+            symbols = [(Math(pair[0]), ": ", *pair[1]) for pair in pairs if pair not in explained]
+            explained.update(pairs)
+            heading, equations = Heading(3, (title,)), list(map(Equation, own))
             if symbols:
                 blocks += [layout.together([heading, *equations]), Paragraph((*joined(symbols, "; "), "."))]
             else:
@@ -134,11 +85,14 @@ def formula_sheet(solutions: Sequence[Solution]) -> list[Block]:
 
 
 def _instructions(exam: Exam, paper: Paper) -> Bullets:
-    choice = " For multiple choice, write one letter." * any(question.options for question in paper.questions)
+    has_choices = any(part.options for question in paper.questions for part in question.parts)
+    once = " A mistake that you carry on from correctly costs you only once." * exam.follow_through
     items = [
         *exam.instructions,
-        f"Show your working in the space given, and write each answer in its box.{choice}",
-        question.rounding(exam.style),
+        "Show your working in the space given, and write each answer in its box."
+        + " For multiple choice, write one letter." * has_choices
+        + once,
+        Rounding(exam.places, paper.questions[0].rounding.per_small).instruction(exam.style),
     ]
     return Bullets(tuple((item,) for item in items))
 
@@ -151,30 +105,40 @@ def masthead(exam: Exam, paper: Paper, title: str) -> Masthead:
     return Masthead(exam.course, title, " · ".join(filter(None, details)), fields)
 
 
+def footer(title: str, which: str, code: str) -> str:
+    """What each page says of itself. A sheet that is never marked has no exam's code."""
+    return " · ".join(filter(None, (title, code and f"Exam {code}", which)))
+
+
+def working_space(question: Question) -> float:
+    """The lines that a student needs to answer a question."""
+    lines = layout.working_lines(block for stage in question.solution for block in stage.blocks)
+    lines += layout.HANDWRITING * layout.height([Label("")]) * len(question.solution)
+    if question.start:
+        rest = max(layout.LEAST_SPACE, lines - layout.working_lines(question.start) / 2)
+        return rest if question.start[-1] == CARRY_ON else 2  # the blanks are the working space
+    if all(part.options or part.in_grid for part in question.parts):  # little is written outside the boxes
+        return max(layout.LEAST_SPACE, lines / 3)
+    return lines + BY_HAND_LINES * float(sum(part.marks for part in question.parts if part.kind == "by-hand"))
+
+
 def paper_document(
-    exam: Exam,
-    paper: Paper,
-    prompts: Sequence[Prompt],
-    spaces: Sequence[float],
-    back: Sequence[Block],
-    has_pages: bool,
+    exam: Exam, paper: Paper, code: str, spaces: Sequence[float], back: Sequence[Block], has_pages: bool
 ) -> Document:
-    """The paper. `spaces` are the lines of working that each question needs, and `back` follows the last."""
+    """The paper. `spaces` are the lines of working that each question gets, and `back` follows the last."""
     blocks: list[Block] = [
         masthead(exam, paper, exam.title),
         Label("Instructions"),
         _instructions(exam, paper),
     ]
     used = layout.height(blocks) if has_pages else 0
-    for one, space in zip(prompts, spaces, strict=True):
-        if one.start:
-            rest = max(layout.LEAST_SPACE, space - layout.working_lines(one.start) / 2)
-            space = rest if one.start[-1] == CARRY_ON else 2  # the blanks are the working space
-        elif isinstance(one.statement[-1], Options):  # it asks for one part, and only the letter is marked
-            space = max(layout.LEAST_SPACE, space / 3)
-        page = layout.PAGE[exam.paper_size]
-        blocks += layout.with_space(
-            layout.side_by_side(one.statement), one.start, one.boxes, space, page, used
-        )
+    for question, space in zip(paper.questions, spaces, strict=True):
+        above = layout.side_by_side(statement(question, exam))
+        page, boxes = layout.PAGE[exam.paper_size], _boxes(question, exam)
+        blocks += layout.with_space(above, question.start, question.grids, boxes, space, page, used)
         used = 0
-    return Document(exam.title, (*blocks, *back), exam.paper_size, f"{exam.title} · Paper {paper.code}")
+    if exam.formula_sheet:
+        blocks += formula_sheet(paper.questions)
+    return Document(
+        exam.title, (*blocks, *back), exam.paper_size, footer(exam.title, f"Paper {paper.code}", code)
+    )

@@ -1,7 +1,7 @@
 """The problems for one question of an exam: equally hard, and all different while there are enough."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from typing import TypeAlias
 
@@ -9,8 +9,9 @@ from byhand.documents.data import encode
 from byhand.errors import InputError
 from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
+from byhand.questions.asking import Asked
 from byhand.trace.drawing import Source
-from byhand.trace.run import Target, Trace
+from byhand.trace.run import Trace
 
 PROBES = 20  # draws that settle the usual shape of a problem
 ALL_ALIKE = 10  # so many draws of one problem show that there is no other
@@ -43,27 +44,42 @@ def _sizes(trace: Trace) -> Hashable:
     )
 
 
-def _has_word(part: Target) -> bool:
-    return bool(part.name.removeprefix(part.answer).strip("[],0123456789"))
+def _has_word(part: Asked) -> bool:
+    return bool(part.name.removeprefix(part.group).strip("[],0123456789"))
 
 
 class Pool:
     """Problems of one shape: the same sizes, number of steps and parts, and whatever else `traits` gives.
 
+    `parts` gives what can be asked of a problem, which must include the columns that are `printed` already.
     `uses` counts the problems set so far, by this pool or another.
     """
 
     def __init__(
-        self, source: Source, ask: Sequence[str], uses: Counter[Identity], traits: Callable[[Trace], Hashable]
+        self,
+        source: Source,
+        parts: Callable[[Trace], list[Asked]],
+        printed: Collection[str],
+        uses: Counter[Identity],
+        traits: Callable[[Trace], Hashable],
     ) -> None:
-        self.source, self.ask, self.uses, self._traits = source, ask, uses, traits
+        self.source, self.uses, self._asked, self._traits = source, uses, parts, traits
         self._first = self._probe()
         probes = list({identity_of(trace): trace for trace in self._first}.values())
         self.is_fixed = len(probes) == 1
         suited = [trace for trace in probes if self._parts(trace)]
         if not suited:
-            probes[0].asked(ask)  # says which part is unknown
-        self._by_position = self._answers_with_drawn_words(suited)
+            parts(probes[0])  # says which part is unknown
+            raise InputError("There is nothing to ask for in these problems.")
+        self._by_position = self._groups_with_drawn_words(suited)
+        if printed:
+            self._by_position = {column.partition("#")[0] for column in printed if "#" in column}
+            suited = [trace for trace in suited if self.columns(trace).keys() >= set(printed)]
+        if not suited:
+            raise InputError(
+                "Its topic no longer draws problems with the parts that are on the printed papers, so no "
+                "paper can be added. Set the new students' papers in another folder, with -o."
+            )
         shapes = list(map(self._shape_of, suited))
         self._shape = Counter(shapes).most_common(1)[0][0]
         self.samples = [trace for trace, shape in zip(suited, shapes, strict=True) if shape == self._shape]
@@ -71,18 +87,15 @@ class Pool:
         self._unused = self._stream()
         self._again: deque[Identity] = deque()
 
-    def follow(self, trace: Trace) -> None:
-        """Give problems of this one's shape, as it is already on a paper."""
-        self._shape = self._shape_of(trace)
-
-    def columns(self, trace: Trace) -> dict[str, str]:
-        """The parts that can be asked, each with the name that it has on every paper."""
+    def columns(self, trace: Trace) -> dict[str, Asked]:
+        """The parts that can be asked, each by the name that it has on every paper."""
         seen: Counter[str] = Counter()
         columns = {}
         for part in self._parts(trace):
-            seen[part.answer] += 1
-            by_position = part.answer in self._by_position
-            columns[part.name] = f"{part.answer}#{seen[part.answer]}" if by_position else part.name
+            seen[part.group] += 1
+            columns[f"{part.group}#{seen[part.group]}" if part.group in self._by_position else part.name] = (
+                part
+            )
         return columns
 
     def candidates(self, on_paper: set[Identity], most: int) -> Iterator[Trace]:
@@ -118,22 +131,22 @@ class Pool:
     def _draw(self, item: int) -> Trace:
         return self._first[item] if item < len(self._first) else self.source.draw(item)
 
-    def _parts(self, trace: Trace) -> list[Target]:
+    def _parts(self, trace: Trace) -> list[Asked]:
         try:
-            return trace.asked(self.ask)
+            return self._asked(trace)
         except InputError:
             return []
 
-    def _answers_with_drawn_words(self, traces: Sequence[Trace]) -> set[str]:
+    def _groups_with_drawn_words(self, traces: Sequence[Trace]) -> set[str]:
         asked = [self._parts(trace) for trace in traces]
         return {
-            answer
-            for answer in {part.answer for part in chain(*asked) if _has_word(part)}
-            if len({tuple(part.name for part in parts if part.answer == answer) for parts in asked}) > 1
+            group
+            for group in {part.group for part in chain(*asked) if _has_word(part)}
+            if len({tuple(part.name for part in parts if part.group == group) for parts in asked}) > 1
         }
 
     def _shape_of(self, trace: Trace) -> Hashable:
-        columns = tuple(self.columns(trace).values())
+        columns = tuple(self.columns(trace))
         return columns, _sizes(trace), len(trace.work.steps), columns and self._traits(trace)
 
     def _stream(self) -> Iterator[Trace]:

@@ -1,38 +1,33 @@
 """Setting the papers of a whole class, and keeping what an earlier build printed."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.metadata import version
 from itertools import count
-from typing import NamedTuple
+
+from msgspec import structs
 
 from byhand.catalogue import Catalogue
 from byhand.errors import InputError, within
 from byhand.exams.file import Exam
-from byhand.exams.pool import Identity, identity, identity_of
-from byhand.exams.questions import Posed, Setter
-from byhand.exams.record import Paper, Record, SetQuestion
+from byhand.exams.pool import Identity, identity
+from byhand.exams.record import EDITIONS, Paper, Record, exam_code
 from byhand.exams.roster import Student
+from byhand.exams.setting import QuestionSetter, Slot
+from byhand.questions.again import reproduced
+from byhand.questions.model import Question
 from byhand.trace.drawing import fresh_seed
 
 MOST_IN_ALL = 50_000  # questions, over all the papers
-EDITIONS = "ABCDFGHJKLMNPQRSTUVWXYZ"  # none that could be read as part of a number
 
 
-class _Slot(NamedTuple):
-    """A numbered question. `stage` is its place among the faded ones on its topic, and how many those are."""
-
-    number: int
-    setter: Setter
-    stage: tuple[int, int]
-
-
-def _slots(setters: Sequence[Setter]) -> list[_Slot]:
-    each = [setter for setter in setters for _ in range(setter.question.count)]
-    runs = [setter.topic.id if setter.question.style == "faded" else None for setter in each]
-    return [
-        _Slot(index + 1, setter, (runs[:index].count(run), runs.count(run)) if run else (0, 1))
+def _slots(setters: Sequence[QuestionSetter]) -> dict[Slot, QuestionSetter]:
+    each = [setter for setter in setters for _ in range(setter.recipe.count)]
+    runs = [setter.topic.id if setter.recipe.style == "faded" else None for setter in each]
+    return {
+        Slot(index + 1, (runs[:index].count(run), runs.count(run)) if run else (0, 1)): setter
         for index, (setter, run) in enumerate(zip(each, runs, strict=True))
-    ]
+    }
 
 
 def _matched(students: Sequence[Student], old: Sequence[Paper]) -> list[Paper | None]:
@@ -48,111 +43,155 @@ def _matched(students: Sequence[Student], old: Sequence[Paper]) -> list[Paper | 
     ]
 
 
+def _identity(question: Question) -> Identity:
+    assert question.origin
+    return identity(question.origin.topic, question.origin.given)
+
+
+def _after(edition: str) -> str:
+    return EDITIONS[(EDITIONS.index(edition) + 1) % len(EDITIONS)]
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ", ".join(map(str, sorted(numbers)))
+
+
 class Sitting:
-    """An exam for a class. `old` is the record of the last build, which only `force` may go against."""
+    """An exam for a class. `old` is the record of the last build, which only `force` may go against.
+
+    `lost_edition` is the letter of papers that were printed, but whose record is gone.
+    """
 
     def __init__(
-        self, exam: Exam, students: Sequence[Student], catalogue: Catalogue, old: Record | None, force: bool
+        self,
+        exam: Exam,
+        students: Sequence[Student],
+        catalogue: Catalogue,
+        old: Record | None = None,
+        force: bool = False,
+        lost_edition: str | None = None,
     ) -> None:
         self.exam, self.students, self._force = exam, students, force
         self.seed = exam.seed if exam.seed is not None else old.seed if old else fresh_seed()
         self._uses: Counter[Identity] = Counter()
-        self.topics = []
-        for position, question in enumerate(exam.questions, 1):
-            with within(f"[[question]] {position}"):
-                self.topics.append(catalogue.get(question.topic))
-        self._slots = _slots(
-            [
-                Setter(exam, position, topic, self.seed, self._uses)
-                for position, topic in enumerate(self.topics)
-            ]
-        )
+        setters = []
+        for position, recipe in enumerate(exam.questions):
+            with within(f"[[question]] {position + 1}"):
+                topic = catalogue.get(recipe.topic)
+            setters.append(QuestionSetter(exam, position, topic, self.seed, self._uses))
+        self._slots = _slots(setters)
         if (total := len(students) * len(self._slots)) > MOST_IN_ALL:
             raise InputError(f"That makes {total:,} questions in all, and the limit is {MOST_IN_ALL:,}.")
-        self._recipes = tuple(slot.setter.recipe(slot.stage) for slot in self._slots)
         self._papers: list[Paper] = []
         self._repeated: set[int] = set()
+        self._as_printed: set[int] = set()
+        self.edition = old.edition if old else _after(lost_edition) if lost_edition else EDITIONS[0]
+        self.code = old.code if old else ""  # a new one is made from the first paper
         self._plan(old)
 
     def _plan(self, old: Record | None) -> None:
-        """Settle which papers and questions are kept, and the letter that starts every paper's code."""
-        earlier = (*old.papers, *old.withdrawn) if old else ()
+        """Settle which papers and questions are kept, and whether this is a new edition."""
+        earlier = list(old.every_paper()) if old else []
         self._earlier = _matched(self.students, earlier)
         taken = {paper.code for paper in self._earlier if paper}
         self._withdrawn = tuple(paper for paper in earlier if paper.code not in taken)
         self._leavers = [paper for paper in (old.papers if old else ()) if paper.code not in taken]
-        self._edition = earlier[0].code[0] if earlier else EDITIONS[0]
         self._serials = count(1 + max((int(paper.code[1:]) for paper in earlier), default=0))
         self._kept: set[int] = set()
         if old is None:
             return
         if (old.seed, old.style.places) == (self.seed, self.exam.places):
-            pairs = enumerate(zip(old.recipes, self._recipes, strict=False), 1)
-            self._kept = {number for number, (before, now) in pairs if before == now}
-        if change := self._change(old, bool(taken)):
-            self._require_force(change)
+            pairs = zip(self._slots.items(), old.recipes, strict=False)
+            self._kept = {slot.number for (slot, setter), recipe in pairs if setter.still_sets(slot, recipe)}
+        if changes := list(self._changes(old, bool(taken))):
+            if not self._force:
+                raise InputError(
+                    f"{changes[0]} since the last build in this folder, so its papers or key would be "
+                    "replaced. Choose another folder with -o, or add --force."
+                )
             # Papers already printed must never be marked against the new key.
-            self._edition = EDITIONS[(EDITIONS.index(self._edition) + 1) % len(EDITIONS)]
+            self.edition, self.code = _after(self.edition), ""
             self._withdrawn, self._leavers = (), []
-        self._uses.update(
-            identity(question.topic, question.given)
-            for paper in earlier
-            for question in self._kept_on(paper).values()
-        )
+        self._follow(earlier)
 
-    def _change(self, old: Record, keeps_a_paper: bool) -> str | None:
+    def _changes(self, old: Record, keeps_a_paper: bool) -> Iterator[str]:
         """What would make papers that are already printed wrong."""
         if old.seed != self.seed:
-            return "The seed has changed"
+            yield "The seed has changed"
         if old.style.places != self.exam.places:
-            return "The decimal places have changed"
-        if lost := [number for number in range(1, len(old.recipes) + 1) if number not in self._kept]:
-            return f"Question {lost[0]} has {'changed' if lost[0] <= len(self._slots) else 'been removed'}"
-        return None if keeps_a_paper else "The class is another one"
+            yield "The decimal places have changed"
+        for number in sorted(set(range(1, len(old.recipes) + 1)) - self._kept):
+            yield f"Question {number} has {'changed' if number <= len(self._slots) else 'been removed'}"
+        if not keeps_a_paper:
+            yield "The class is another one"
+        for slot, setter in self._slots.items():
+            printed = [self._kept_on(paper).get(slot.number) for paper in self._earlier]
+            # Otherwise the record alone can print it again, as it was.
+            needs_topic = self._force or not all(question and question.solution for question in printed)
+            if needs_topic and not all(reproduced(one, setter.topic) for one in filter(None, printed)):
+                self._kept.remove(slot.number)
+                yield f"The way that {setter.topic.id} is worked has changed"
 
-    def _require_force(self, change: str) -> None:
-        if not self._force:
-            raise InputError(
-                f"{change} since the last build in this folder, so its papers or key would be replaced. "
-                "Choose another folder with -o, or add --force."
-            )
+    def _follow(self, earlier: Sequence[Paper]) -> None:
+        """Make new problems differ from those that are kept, and be asked and rounded as they are."""
+        setters = list(self._slots.values())
+        kept = [question for paper in earlier for question in self._kept_on(paper).values()]
+        for question in kept:
+            self._uses[_identity(question)] += 1
+            setters[question.number - 1].count(question)
+            setters[question.number - 1].printed.setdefault(question.number, question)
+        for setter in setters if kept else ():
+            setter.rounding = structs.replace(setter.rounding, per_small=kept[0].rounding.per_small)
 
-    def _kept_on(self, paper: Paper | None) -> dict[int, SetQuestion]:
+    def _kept_on(self, paper: Paper | None) -> dict[int, Question]:
         questions = paper.questions if paper else ()
         return {question.number: question for question in questions if question.number in self._kept}
 
-    def papers(self) -> Iterator[tuple[Paper, list[Posed]]]:
-        """Each student's paper, set as it is asked for."""
+    def papers(self, *, for_export: bool = False) -> Iterator[Paper]:
+        """Each student's paper, set as it is asked for. One that is `for_export` is not recorded."""
         for student, earlier in zip(self.students, self._earlier, strict=True):
             serial = int(earlier.code[1:]) if earlier else next(self._serials)
             kept = self._kept_on(earlier)
-            on_paper = {identity(question.topic, question.given) for question in kept.values()}
-            posed = [self._posed(slot, kept.get(slot.number), serial, on_paper) for slot in self._slots]
-            paper = Paper(f"{self._edition}{serial:03}", *student, tuple(one.record for one in posed))
-            self._papers.append(paper)
-            yield paper, posed
+            on_paper = set(map(_identity, kept.values()))
+            questions = tuple(
+                self._again(setter, kept[slot.number])
+                if slot.number in kept
+                else self._fresh(setter, slot, serial, on_paper, as_text=not for_export)
+                for slot, setter in self._slots.items()
+            )
+            paper = Paper(f"{self.edition}{serial:03}", *student, questions)
+            self.code = self.code or exam_code(self.seed, paper)
+            if not for_export:
+                self._papers.append(paper)
+            yield paper
 
-    def _posed(self, slot: _Slot, old: SetQuestion | None, serial: int, on_paper: set[Identity]) -> Posed:
-        if old:
-            if posed := slot.setter.again(old, slot.stage):
-                return posed
-            self._require_force(f"The way that {old.topic} is worked has changed")
-        posed = slot.setter.fresh(slot.number, slot.stage, serial, on_paper)
-        on_paper.add(key := identity_of(posed.trace))
-        if self._uses[key] > 1 and not slot.setter.is_fixed:
+    def _again(self, setter: QuestionSetter, old: Question) -> Question:
+        question, is_reproduced = setter.again(old)
+        if not is_reproduced:
+            self._as_printed.add(old.number)
+        return question
+
+    def _fresh(
+        self, setter: QuestionSetter, slot: Slot, serial: int, on_paper: set[Identity], *, as_text: bool
+    ) -> Question:
+        question = setter.fresh(slot, serial, on_paper, as_text=as_text)
+        on_paper.add(key := _identity(question))
+        if self._uses[key] > 1 and not setter.is_fixed:
             self._repeated.add(slot.number)
-        return posed
+        return question
 
     def record(self) -> Record:
         """The record of the papers that have been set."""
         exam = self.exam
         return Record(
+            byhand=version("byhand"),
             title=exam.title,
             course=exam.course,
+            code=self.code,
             seed=self.seed,
             style=exam.style,
             follow_through=exam.follow_through,
-            recipes=self._recipes,
+            recipes=tuple(setter.as_recorded(slot) for slot, setter in self._slots.items()),
             papers=tuple(self._papers),
             withdrawn=self._withdrawn,
         )
@@ -160,10 +199,20 @@ class Sitting:
     def notices(self) -> list[str]:
         """What the teacher should know about the papers that have been set."""
         notices = []
-        if self._repeated:
-            numbers = ", ".join(map(str, sorted(self._repeated)))
+        if self._as_printed:
             notices.append(
-                f"Too few equally hard problems exist for question {numbers}, so some papers share one."
+                f"The topic of question {_listed(self._as_printed)} no longer gives the key that was printed. "
+                "These papers keep that key. To set the question afresh, under new paper codes, add --force."
+            )
+        if self._repeated:
+            notices.append(
+                f"Too few equally hard problems exist for question {_listed(self._repeated)}, so some papers "
+                "share one."
+            )
+        if poor := {number for setter in self._slots.values() for number in setter.poor}:
+            notices.append(
+                f"Rounding in the working can move an answer to question {_listed(poor)} by over 2%, onto what "
+                "a slip gives, or past a choice. More places, or other inputs, would make it a sharper test."
             )
         if self._leavers:
             codes = ", ".join(paper.code for paper in self._leavers[:10]) + ", …" * (len(self._leavers) > 10)

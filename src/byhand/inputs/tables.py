@@ -16,7 +16,7 @@ _HEADER_WITHIN = 60
 _INVISIBLE = "\0\ufeff\u200b"
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
-_DATE = re.compile(
+DATE = re.compile(
     rf"(?:\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){{1,2}})(?:[ T]\d\d?:[\d:.]+)?"
     rf"|\d\d?\.?[- ]{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}[- ]\d{{1,4}}|(?:\d+ days?, )?\d+:\d\d:[\d.]+",
     re.IGNORECASE,
@@ -122,7 +122,7 @@ def header_key(name: str) -> str:
 
 def looks_like_date(cell: str) -> bool:
     """Whether a cell is a date or time, as a spreadsheet makes of a typed 3/4, in a workbook or its CSV."""
-    return len(cell) < 40 and _DATE.fullmatch(cell) is not None
+    return len(cell) < 40 and DATE.fullmatch(cell) is not None
 
 
 def _clean(cell: str) -> str:

@@ -1,110 +1,120 @@
 """A student's feedback. It is built from their script alone, so it can hold nothing about another student."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from itertools import pairwise
 
-from byhand.documents import values, working
 from byhand.documents.blocks import Block, Cell, Document, Heading, Paragraph, Table
-from byhand.documents.question import asking_for, part_label
 from byhand.errors import excerpt
-from byhand.exams.record import Record
-from byhand.marking.judging import Outcome, in_working_order
-from byhand.marking.papers import MarkedPaper, MarkedPart, Printed, written
-from byhand.marking.scripts import Script
+from byhand.exams.record import Paper, Record
+from byhand.marking.outcomes import Outcome
+from byhand.marking.papers import MarkedPaper, MarkedPart, carried, earned, written
+from byhand.maths.numerals import Style
 from byhand.prose import Prose, Strong
-from byhand.trace.drawing import slipped
-from byhand.trace.run import Target
-from byhand.trace.steps import Step
+from byhand.questions import printing
+from byhand.questions.model import Part, Question
+
+LONGEST_SHOWN = 40  # characters of an answer, for each box
 
 _HEADER = tuple((text,) for text in ("Part", "Your answer", "Marks", "Comment"))
 
 
-def feedback(record: Record, script: Script, questions: Sequence[Printed], marked: MarkedPaper) -> Document:
+def feedback(record: Record, paper: Paper, marked: MarkedPaper) -> Document:
     """The marks for each part and, where a question went wrong, the working from that step on."""
-    title = f"Feedback: {record.title}"
-    who = (record.course, script.name, script.student, f"Paper {script.paper.code}")
-    total: Prose = (Strong(f"Total: {_score(marked.parts, record)}."),)
+    title, style = f"Feedback: {record.title}", record.style
+    who = (record.course, marked.name, marked.student, f"Paper {marked.paper}")
+    total: Prose = (Strong(f"Total: {_score(marked.parts, style)}."),)
     if marked.unreadable:
-        total += (" Answers that could not be read are not counted yet: your teacher marks them.",)
+        total += (" Your teacher has yet to mark the answers that are pending.",)
     blocks: list[Block] = [
         Heading(1, (title,)),
         Paragraph((" · ".join(filter(None, who)),)),
         Paragraph(total),
     ]
-    for printed in questions:
-        number, topic = printed.question.number, printed.trace.problem.topic
-        parts = [part for part in marked.parts if part.question == number]
-        blocks.append(Heading(2, (f"Question {number} · {topic.title} · {_score(parts, record)}",)))
-        outcomes = {part.outcome.part: part.outcome for part in parts}
-        if all(outcome.result == "right" for outcome in outcomes.values()):
-            blocks.append(_table(printed, parts))
+    for question, parts in zip(paper.questions, marked.questions().values(), strict=True):
+        blocks.append(
+            Heading(2, (f"Question {question.number} · {question.title} · {_score(parts, style)}",))
+        )
+        if all(part.outcome.result == "right" for part in parts):
+            blocks.append(_table(question, parts, style))
         else:
-            blocks += asking_for(printed.trace, printed.parts, printed.style)
-            blocks += (_table(printed, parts), *_from_first_fault(printed, outcomes))
+            blocks += (*question.wording, *printing.task(question), *printing.options(question))
+            blocks += (_table(question, parts, style), *_from_first_fault(question, parts))
     return Document(title, tuple(blocks))
 
 
-def _score(parts: Sequence[MarkedPart], record: Record) -> str:
-    earned = sum((part.marks for part in parts if part.marks), Fraction())
-    out_of = sum((part.out_of for part in parts), Fraction())
-    return record.style.text(f"{written(earned)} of {written(out_of)}") + (
-        " mark" if out_of == 1 else " marks"
+def _marks(count: str) -> str:
+    return f"{count} mark{'s' * (count != '1')}"
+
+
+def _score(parts: Sequence[MarkedPart], style: Style) -> str:
+    """`3 of 5 marks`. What is pending is on neither side of that."""
+    settled = [part for part in parts if part.marks is not None]
+    pending = [part for part in parts if part.marks is None]
+    score = f"{style.text(written(earned(settled)))} of {_marks(style.text(written(carried(settled))))}"
+    waiting = f"{_marks(style.text(written(carried(pending))))} pending"
+    return score if not pending else f"{score} so far, and {waiting}" if settled else waiting
+
+
+def comment_on(question: Question, part: Part, outcome: Outcome, style: Style) -> Prose:
+    """What a student is told of one answer."""
+    asked_for = question.rounding.asked_for(part.boxes[0].right.key) if outcome.near else ""
+    return outcome.comment(printing.right_answer(part, style), asked_for)
+
+
+def _comment(question: Question, part: Part, result: MarkedPart, style: Style) -> Prose:
+    own = (f" {result.comment}",) if result.comment else ()
+    if not result.adjusted:
+        return (*comment_on(question, part, result.outcome, style), *(own and (" Your teacher adds:", *own)))
+    answer = printing.right_answer(part, style)
+    correction = (
+        (" The right answer is ", *answer, ".") if answer and result.outcome.result != "right" else ()
     )
+    return (Strong("Marked by your teacher."), *own, *correction)
 
 
-def _table(printed: Printed, marked: Sequence[MarkedPart]) -> Table:
-    letter = (f"{printed.question.right}: ",) if printed.question.right else ()
+def _table(question: Question, marked: Sequence[MarkedPart], style: Style) -> Table:
     rows = []
-    for part, result in zip(printed.parts, marked, strict=True):
-        outcome = result.outcome
+    for part, result in zip(question.parts, marked, strict=True):
+        typed, room = (
+            "" if part.kind == "by-hand" else result.outcome.typed,
+            LONGEST_SHOWN * len(part.boxes or "1"),
+        )
         marks = "?" if result.marks is None else written(result.marks)
         cells = (
-            part_label(part),
-            (outcome.typed if len(outcome.typed) <= 40 else excerpt(outcome.typed),),
-            (printed.style.text(f"{marks}/{written(result.out_of)}"),),
-            outcome.comment((*letter, values.answer(part, printed.style))),
+            part.label,
+            (typed if len(typed) <= room else excerpt(typed),),
+            (style.text(f"{marks}/{written(result.out_of)}"),),
+            _comment(question, part, result, style),
         )
         rows.append(tuple(map(Cell, cells)))
     return Table((), _HEADER, tuple(rows))
 
 
-def _from_first_fault(printed: Printed, outcomes: dict[str, Outcome]) -> list[Block]:
-    order = in_working_order(printed.trace, printed.parts)
-    index, part = next((i, part) for i, part in enumerate(order) if outcomes[part.name].result != "right")
-    outcome = outcomes[part.name]
-    if outcome.slip and not outcome.other_slips and (step := _where_made(printed, outcome.slip)):
-        start = _stage_of(printed, step)
-        lead: Prose = (f"In step {start + 1} you {outcome.slip}.",)
+def _position(part: Part) -> int:
+    return max((box.position for box in part.boxes), default=0)
+
+
+def _stage_at(question: Question, position: int) -> int:
+    return max((n for n, stage in enumerate(question.solution) if stage.position <= position), default=0)
+
+
+def _from_first_fault(question: Question, marked: Sequence[MarkedPart]) -> list[Block]:
+    if not question.solution:
+        return []
+    pairs = sorted(zip(question.parts, marked, strict=True), key=lambda pair: _position(pair[0]))
+    index = next(index for index, (_, result) in enumerate(pairs) if result.outcome.result != "right")
+    part, outcome = pairs[index][0], pairs[index][1].outcome
+    slip = next((slip for slip in question.slips if slip.wording == outcome.slip), None)
+    if slip and outcome.certain:
+        start = _stage_at(question, slip.position)
+        lead: Prose = (f"In step {start + 1} you {slip.wording}. ",)
     else:  # the fault lies anywhere after the last right answer
-        pairs = pairwise(printed.trace.work.steps) if index else ()
-        start = next((_stage_of(printed, b) for a, b in pairs if a is order[index - 1].quantity), 0)
-        lead = _without_slip(part, outcome)
-    onward = " Here is the working from there." if start else " Here is the whole working."
+        start = _stage_at(question, _position(pairs[index - 1][0]) + 1) if index and not outcome.unseen else 0
+        lead = (
+            ("The first answer that went wrong is: ", *part.label, ". ") if outcome.result == "wrong" else ()
+        )
+    onward = "Here is the working from there." if start else "Here is the whole working."
     return [
         Heading(3, ("Where it went wrong" if outcome.result == "wrong" else "The working",)),
         Paragraph((*lead, onward)),
-        *working.numbered(printed.stages[start:], first=start + 1),
+        *printing.numbered(question.solution[start:], 4, first=start + 1),
     ]
-
-
-def _without_slip(part: Target, outcome: Outcome) -> Prose:
-    if outcome.result == "wrong":
-        return ("Your first wrong answer is ", *part.title, ".")
-    if outcome.result == "blank":
-        return ("You gave no answer for ", *part.title, ".")
-    return ("Your answer for ", *part.title, " could not be read.")
-
-
-def _where_made(printed: Printed, slip: str) -> Step | None:
-    """The first step that the slip changes."""
-    other = slipped(printed.trace.problem, slip)
-    pairs = zip(printed.trace.work.steps, other.work.steps if other else (), strict=False)
-    return next((a for a, b in pairs if (a.key, a.value, a.label) != (b.key, b.value, b.label)), None)
-
-
-def _stage_of(printed: Printed, step: Step) -> int:
-    """Where a step stands in the working. One that only a table shows is found by its stage's title."""
-    by_step = (i for i, stage in enumerate(printed.stages) if any(other is step for other in stage.steps))
-    by_title = (i for i, stage in enumerate(printed.stages) if stage.title == step.title)
-    return next(by_step, next(by_title, 0))

@@ -1,172 +1,273 @@
-"""Judging one student's answers to one problem, with follow-through and diagnosis."""
+"""Judging one student's answers: what is right, what follows, and which mistake explains the rest."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct, structs
 
 from byhand.errors import InputError, excerpt
-from byhand.marking.reading import is_blank, may_be_shortened, read_answer
-from byhand.prose import Prose, Strong
-from byhand.trace.grading import Answer, Rule, reworked, routes, rules, target
-from byhand.trace.problem import Problem
-from byhand.trace.run import Target, Trace
-from byhand.trace.steps import Step
+from byhand.marking.evidence import TELLING, digits
+from byhand.marking.following import Following
+from byhand.marking.outcomes import NearMiss, Outcome
+from byhand.marking.reading import AWAITED, Read, is_blank, may_be_shortened, read_box, read_letters
+from byhand.marking.unseen import unseen_mistake
+from byhand.maths.numbers import last_place
+from byhand.questions.model import Box, Part, Question, Slip
+from byhand.trace.run import Trace
 
-Result: TypeAlias = Literal["right", "follows", "wrong", "blank", "unreadable"]
-
-_VERDICTS = {
-    "right": "Right.",
-    "follows": "Follows from your earlier answers.",
-    "wrong": "Wrong.",
-    "blank": "No answer.",
-    "unreadable": "Could not be read.",
-}
+FEW_MISTAKES = 2  # in a question, or one in every ten boxes of a large grid
 
 
-class Outcome(Struct, frozen=True):
-    """What became of the answer to one part. One that `follows` is right given the student's earlier answers.
+class Judgement(Struct):
+    """The outcomes of one question, by box, or by part where that has no boxes to write in.
 
-    `slip` names the mistake that gives a wrong answer, and `other_slips` those that would explain it as well.
-    `reason` says why an answer is unreadable.
+    `credit` is how many more parts show this paper's working than there are mistakes that nothing explains.
+    The `deserving` answers follow from earlier ones, but would do so on any paper: `settled` decides them.
     """
 
-    part: str
-    typed: str
-    result: Result
-    slip: str | None = None
-    other_slips: tuple[str, ...] = ()
-    reason: str | None = None
-
-    def comment(self, right_answer: Prose) -> Prose:
-        """What the student is told."""
-        slips = (f" You {', or '.join((self.slip, *self.other_slips))}.",) if self.slip else ()
-        correction = () if self.result == "right" else (" The right answer is ", *right_answer, ".")
-        return (Strong(_VERDICTS[self.result]), *slips, *correction)
+    outcomes: dict[str, Outcome]
+    credit: int = 0
+    deserving: tuple[str, ...] = ()
 
 
-def judge(trace: Trace, parts: Sequence[Target], typed: Sequence[str], places: int) -> list[Outcome]:
-    """The outcome of what was typed for each part."""
+def judge(
+    question: Question, typed: Mapping[str, str], decimal_comma: bool, working: Callable[[], Trace | None]
+) -> Judgement:
+    """Judge what was typed for each box. `working` solves the problem again, and is called only at need."""
     outcomes: dict[str, Outcome] = {}
-    answers: dict[str, Answer] = {}
-    for part, text in zip(parts, typed, strict=True):
-        try:
-            if is_blank(text, part.label):
-                outcomes[part.name] = Outcome(part.name, text, "blank")
-                continue
-            answer = answers[part.name] = read_answer(text, trace, part)
-            outcomes[part.name] = Outcome(
-                part.name, text, "right" if target(part, places).accepts(answer) else "wrong"
-            )
-        except InputError as error:
-            outcomes[part.name] = Outcome(part.name, text, "unreadable", reason=str(error))
-    # The problem is worked again only for answers that do not plainly agree.
-    if any(outcome.result == "wrong" for outcome in outcomes.values()):
-        script = _Script(trace, rules(trace, parts, places, slips=True), answers, places)
-        for rule in script.answered:
-            outcomes[rule.part.name] = script.judge(rule, outcomes[rule.part.name].typed)
-    return list(outcomes.values())
+    boxes: list[tuple[Part, Box]] = []
+    reads: dict[str, Read] = {}
+    for part in question.parts:
+        if part.kind in ("choice", "by-hand"):
+            outcomes[part.name] = _without_working(question, part, typed.get(part.name, ""))
+            continue
+        for box in part.boxes:
+            text = typed.get(box.name, "")
+            try:
+                if is_blank(text, box.right.key):
+                    outcomes[box.name] = Outcome(box.name, text, "blank")
+                    continue
+                read = read_box(text, part, box, decimal_comma)
+                is_right = part.accepted(box).holds(read.reply, cased=box.cased)
+                if not is_right and may_be_shortened(read, box):
+                    raise InputError(
+                        f"{excerpt(text)} is right as far as it goes, and a spreadsheet may have cut it short."
+                    )
+            except InputError as error:
+                outcomes[box.name] = Outcome(box.name, text, "unreadable", reason=str(error))
+            else:
+                reads[box.name] = read
+                boxes.append((part, box))
+                outcomes[box.name] = Outcome(box.name, text, "right" if is_right else "wrong")
+    return _Attempt(
+        question, sorted(boxes, key=lambda pair: pair[1].position), reads, outcomes, working
+    ).judged()
 
 
-def in_working_order(trace: Trace, parts: Sequence[Target]) -> list[Target]:
-    """Parts in the order in which the working finds them."""
-    position = {step.key: index for index, step in enumerate(trace.work.steps)}
-    return sorted(parts, key=lambda part: position.get(part.quantity.key, -1))
+def settled(judgements: Sequence[Judgement]) -> list[dict[str, Outcome]]:
+    """The outcomes of a whole script. It has the benefit of the doubt if it is mostly this paper's working."""
+    is_credible = sum(judgement.credit for judgement in judgements) >= 0
+    return [
+        judgement.outcomes
+        | {
+            name: Outcome(name, judgement.outcomes[name].typed, "follows")
+            for name in (judgement.deserving if is_credible else ())
+        }
+        for judgement in judgements
+    ]
 
 
-class _Script:
-    """A student's answers to one problem, which must be judged in the order of `answered`."""
+def _without_working(question: Question, part: Part, typed: str) -> Outcome:
+    if part.kind == "by-hand":  # an empty cell says that nobody has marked it, not that nothing was written
+        is_awaited = typed.strip() in ("", AWAITED)
+        return Outcome(
+            part.name, typed, "unreadable" if is_awaited else "marked", reason="It is marked by hand."
+        )
+    if is_blank(typed):
+        return Outcome(part.name, typed, "blank")
+    try:
+        letters = read_letters(typed, part)
+    except InputError as error:
+        return Outcome(part.name, typed, "unreadable", reason=str(error))
+    if letters == {option.letter for option in part.options if option.right}:
+        return Outcome(part.name, typed, "right")
+    slips = filter(None, (question.slip(option.slip) for option in part.options if option.letter in letters))
+    return Outcome(part.name, typed, "wrong", next((slip.wording for slip in slips), None))
+
+
+def _has_too_few_places(read: Read, box: Box) -> bool:
+    """Whether an answer is the right one, rounded to fewer places but to two significant figures at least."""
+    numbers, unit = box.right.numbers, read.unit
+    if not numbers or unit is None or unit <= last_place(box.right.key) or abs(read.reply) < 10 * unit:
+        return False
+    return bool(numbers.low < numbers.high and numbers.low - unit / 2 < read.reply < numbers.high + unit / 2)
+
+
+class _Attempt:
+    """A student's readable answers to one question, with their boxes in the order of the working."""
 
     def __init__(
-        self, trace: Trace, found: Sequence[Rule], answers: Mapping[str, Answer], places: int
+        self,
+        question: Question,
+        boxes: list[tuple[Part, Box]],
+        reads: dict[str, Read],
+        outcomes: dict[str, Outcome],
+        working: Callable[[], Trace | None],
     ) -> None:
-        self._problem, self._answers, self._places = trace.problem, answers, places
-        by_name = {rule.part.name: rule for rule in found if rule.part.name in answers}
-        order = in_working_order(trace, [rule.part for rule in by_name.values()])
-        self.answered = [by_name[part.name] for part in order]
-        # What the student may have carried: the answers as typed, or the values that those were rounded from.
-        self._typed = {
-            part.quantity.key: answers[part.name] for part in order if answers[part.name] is not None
-        }
-        self._exact = dict(self._typed)
-        self._earlier: list[Target] = []
-        self._unexplained: list[Target] = []
-        self._has_erred = False
-        self._workings: dict[object, dict[str, Step]] = {}
+        self._question, self._boxes, self._reads, self._outcomes = question, boxes, reads, outcomes
+        self._working = working
+        self._cased = {box.name: box.cased for _, box in boxes}
+        self._wrong = [name for name in self._cased if outcomes[name].result == "wrong"]
+        self._made: list[Slip] = []  # the slips that have been charged
+        self._unexplained: list[Box] = []
+        self._weakly: dict[str, bool] = {}  # whether each that is only consistent uses this paper's numbers
 
-    def judge(self, rule: Rule, typed: str) -> Outcome:
-        part, answer = rule.part, self._answers[rule.part.name]
-        outcome, exact = self._verdict(rule, answer, typed)
-        if exact is not None:
-            self._exact[part.quantity.key] = exact
-        self._earlier.append(part)
-        self._has_erred |= outcome.result == "wrong"
-        if outcome.result == "wrong" and not outcome.slip:
-            self._unexplained.append(part)
-        return outcome
+    def judged(self) -> Judgement:
+        has_drifted = False  # whether an earlier answer differs from the key's, be it within the tolerance
+        for part, box in self._boxes if self._wrong else ():
+            if box.name in self._wrong:
+                self._outcomes[box.name] = outcome = self._verdict(part, box, has_drifted)
+                if outcome.result == "wrong" and not (outcome.slip or outcome.near or outcome.consistent):
+                    self._unexplained.append(box)
+            has_drifted = has_drifted or not box.right.holds(self._reads[box.name].reply, cased=box.cased)
+        self._look_for_an_unseen_mistake()
+        self._hedge()
+        deserving = (name for name, is_own in self._weakly.items() if is_own or len(self._unexplained) < 2)
+        return Judgement(self._outcomes, self._shown() - len(self._unexplained), tuple(deserving))
 
-    def _verdict(self, rule: Rule, answer: Answer, typed: str) -> tuple[Outcome, Answer]:
-        """The outcome, and the unrounded number that the answer stands for, if that is known."""
-        part = rule.part
-        if rule.right.accepts(answer):
-            return Outcome(part.name, typed, "right"), part.value
-        if part.value is not None and may_be_shortened(typed, answer, part.value):
-            reason = f"{excerpt(typed)} is right as far as it goes, and a spreadsheet may have cut it short."
-            return Outcome(part.name, typed, "unreadable", reason=reason), part.value
-        followed = [other for other in self._followed(part) if target(other, self._places).accepts(answer)]
-        for other in followed:
-            if not self._is_trivial(part, other, answer):
-                return Outcome(part.name, typed, "follows" if self._has_erred else "right"), other.value
-        if fits := {
-            name: self._explains(name) for name, gives in rule.slips.items() if gives.accepts(answer)
-        }:
-            slip, *others = (name for name, fit in fits.items() if fit == max(fits.values()))
-            return Outcome(part.name, typed, "wrong", slip, tuple(others)), rule.slips[slip].value
-        for slip in rule.slips if self._earlier and not followed else ():
-            made = self._reworked(part, self._problem, self._typed, slip)
-            if (
-                made
-                and target(made, self._places).accepts(answer)
-                and not self._is_trivial(part, made, answer)
-            ):
-                return Outcome(part.name, typed, "wrong", slip), made.value
-        return Outcome(part.name, typed, "wrong"), None
+    def _verdict(self, part: Part, box: Box, has_drifted: bool) -> Outcome:
+        name, read = box.name, self._reads[box.name]
+        if made := next((slip for slip in self._made if self._gives(slip, name)), None):
+            return Outcome(name, read.typed, "follows", made.wording)
+        if has_drifted and (outcome := self._followed(part, box)):
+            return outcome
+        if _has_too_few_places(read, box):
+            return self._near_miss(name, "places")
+        if outcome := self._slipped(name):
+            return outcome
+        if box.near and read.is_number and read.reply in box.near:
+            return self._near_miss(name, "rounding")
+        slip = self._slipped_again(box) if has_drifted else None
+        return Outcome(name, read.typed, "wrong", slip.wording if slip else None)
 
-    def _followed(self, part: Target) -> Iterator[Target]:
-        """What the part comes to from the student's earlier answers, by each route."""
-        for problem in routes(self._problem) if self._earlier else ():
-            for carried in (self._typed, self._exact) if self._has_erred else (self._typed,):
-                if other := self._reworked(part, problem, carried):
-                    yield other
+    def _near_miss(self, name: str, kind: NearMiss) -> Outcome:
+        return Outcome(name, self._reads[name].typed, "wrong", near=kind)
 
-    def _reworked(
-        self, part: Target, problem: Problem, carried: Mapping[str, Answer], slip: str | None = None
-    ) -> Target | None:
-        """The part's own step in another working. What it records rests only on the steps before it."""
-        key = (*problem.conventions.values(), *carried.values(), slip)
-        if key not in self._workings:
-            trace = reworked(problem, carried, slip)
-            self._workings[key] = {step.key: step for step in trace.work.steps} if trace else {}
-        step = self._workings[key].get(part.quantity.key)
-        return None if step is None else structs.replace(part, quantity=step)
+    def _gives(self, slip: Slip, name: str) -> bool:
+        return name in slip.gives and slip.gives[name].holds(self._reads[name].reply, cased=self._cased[name])
 
-    def _explains(self, slip: str) -> int:
-        """How many of the student's answers a slip gives."""
-        return sum(
-            slip in rule.slips and rule.slips[slip].accepts(self._answers[rule.part.name])
-            for rule in self.answered
-        )
+    def _slipped(self, name: str) -> Outcome | None:
+        """The slip that gives this answer and best explains all the others."""
+        fits = []
+        for slip in (slip for slip in self._question.slips if self._gives(slip, name)):
+            changed = [other for other in slip.gives if other in self._reads]
+            given = [other for other in changed if self._gives(slip, other)]
+            evidence = sum(digits(self._reads[other], slip.gives[other]) for other in given)
+            fits.append((2 * len(given) - len(changed), slip, given == changed, evidence >= TELLING))
+        best = [fit for fit in fits if fit[0] == max(score for score, *_ in fits)]
+        if not best:
+            return None
+        self._made += (slip for _, slip, is_borne_out, is_telling in best if is_borne_out or is_telling)
+        (_, slip, is_borne_out, is_telling), *others = best
+        rivals = tuple(other.wording for _, other, *_ in others)
+        is_certain = is_borne_out and is_telling and not others
+        return Outcome(name, self._reads[name].typed, "wrong", slip.wording, rivals, certain=is_certain)
 
-    def _is_trivial(self, part: Target, followed: Target, answer: Answer) -> bool:
-        """Whether the earlier answers left nothing to work out, as when every box is filled with 0 or 1."""
-        step = followed.quantity
-        assert isinstance(step, Step)
-        if answer is None or step.tied or (step.convention and step.expr is not None):
-            return True
-        if part.label is not None:
+    @cached_property
+    def _trace(self) -> Trace | None:
+        return self._working()
+
+    @cached_property
+    def _following(self) -> Following | None:
+        trace, rounding = self._trace, self._question.rounding
+        return Following(trace, rounding, self._reads, set(self._wrong)) if trace else None
+
+    def _followed(self, part: Part, box: Box) -> Outcome | None:
+        """The outcome, if the answer is what the student's earlier ones lead to."""
+        name, read = box.name, self._reads[box.name]
+        if read.reply is None or not self._following or not self._following.is_possible(name, read):
+            return None
+        for slip in (None, *(slip.id for slip in self._made)):
+            for result, is_own, is_far_fetched in self._following.results(name, slip):
+                accepted = part.tolerance.widened(result) if part.tolerance else result
+                if not accepted.holds(read.reply, cased=box.cased) or self._is_empty(box, is_own):
+                    continue
+                if self._wrong[0] == name:  # it rests only on answers that are within the tolerance
+                    return Outcome(name, read.typed, "right")
+                few = max(FEW_MISTAKES, len(self._boxes) // 10)
+                if (
+                    (is_own or not self._unexplained)
+                    and len(self._unexplained) <= few
+                    and not self._is_idle()
+                ):
+                    return Outcome(name, read.typed, "follows")
+                if is_own or not is_far_fetched:
+                    self._weakly[name] = is_own
+                return Outcome(name, read.typed, "wrong", consistent=True)
+        return None
+
+    def _is_idle(self) -> bool:
+        """Whether the mistakes so far are explained by nothing better than a match that a guess could hit."""
+        earlier = (name for name in self._wrong if self._outcomes[name].slip or self._outcomes[name].near)
+        return not self._unexplained and not any(digits(self._reads[name]) for name in earlier)
+
+    def _is_empty(self, box: Box, is_own: bool) -> bool:
+        """Whether the earlier answers left nothing to work out, as when every box is filled with 0 or 0.5."""
+        read = self._reads[box.name]
+        if not read.is_number:
             return False
-        numbers = ((self._answers[other.name], other.value) for other in self._earlier if other.label is None)
-        if answer == 0 and any(given in (0, 1) and given != right for given, right in numbers):
+        earlier = self._wrong[: self._wrong.index(box.name)]
+        if read.reply == 0 and any(self._reads[name].reply in (0, 1) for name in earlier):
             return True
-        repeated = [other for other in self._unexplained if self._answers[other.name] == answer]
-        return any(answer == 1 or other.value != part.value for other in repeated)
+        repeated = (other for other in self._unexplained if self._reads[other.name].reply == read.reply)
+        return not is_own and any(read.reply == 1 or other.right.key != box.right.key for other in repeated)
+
+    def _slipped_again(self, box: Box) -> Slip | None:
+        """A slip that was made on top of an earlier mistake."""
+        read, following = self._reads[box.name], self._following
+        if not following or not digits(read):
+            return None
+        if all(one.result.key == box.right.key for one in following.results(box.name)):
+            return None  # no earlier answer bears on this one
+        for slip in (slip for slip in self._question.slips if box.name in slip.gives):
+            if any(one.result.holds(read.reply) for one in following.results(box.name, slip.id)):
+                return slip
+        return None
+
+    def _look_for_an_unseen_mistake(self) -> None:
+        def is_lost(box: Box) -> bool:
+            return (outcome := self._outcomes[box.name]).result == "wrong" and not outcome.consistent
+
+        lost = [(part.name, box.name) for part, box in self._boxes if is_lost(box)]
+        if not self._unexplained or len({part for part, _ in lost}) < 2 or not self._trace:
+            return
+        right = [name for name in self._reads if name not in self._wrong]
+        found = unseen_mistake(self._trace, self._question.rounding, self._reads, [n for _, n in lost], right)
+        if not found:
+            return
+        first, *later = self._wrong
+        self._outcomes[first] = Outcome(first, self._reads[first].typed, "wrong", unseen=found.symbol)
+        self._unexplained, self._weakly = (
+            self._unexplained[:1],
+            {} if found.is_own else dict.fromkeys(later, False),
+        )
+        for name in later:
+            result = "follows" if found.is_own else "wrong"
+            self._outcomes[name] = Outcome(name, self._reads[name].typed, result, consistent=not found.is_own)  # type: ignore[arg-type]
+
+    def _hedge(self) -> None:
+        """A slip is certain only if no other mistake is needed to explain the answers."""
+        mistakes = [
+            name for name in self._wrong if (one := self._outcomes[name]).result == "wrong" and not one.near
+        ]
+        for name in mistakes if len(mistakes) > 1 else ():
+            self._outcomes[name] = structs.replace(self._outcomes[name], certain=False)
+
+    def _shown(self) -> int:
+        """How many parts hold a number that comes of working this paper's problem."""
+        own: dict[str, list[bool]] = {}
+        for part, box in self._boxes:
+            outcome, read = self._outcomes[box.name], self._reads[box.name]
+            is_worked = outcome.result != "wrong" or bool(outcome.slip or outcome.near)
+            own.setdefault(part.name, []).append(is_worked and (part.in_grid or digits(read) > 0))
+        return sum(map(all, own.values()))

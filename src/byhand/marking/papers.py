@@ -1,101 +1,39 @@
 """Marking one script against the paper that was printed."""
 
-import re
-from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import partial
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from byhand.catalogue import Catalogue
-from byhand.documents.working import Stage, stages
-from byhand.errors import InputError, excerpt
-from byhand.exams.record import Record, SetQuestion
-from byhand.marking.judging import Outcome, judge
-from byhand.marking.reading import is_blank, read_items
-from byhand.marking.scripts import Script, list_column
+from byhand.errors import InputError, TopicError
+from byhand.exams.record import Paper, Record
+from byhand.marking.adjustments import Adjustment, read_marks
+from byhand.marking.judging import judge, settled
+from byhand.marking.outcomes import Outcome
+from byhand.marking.reading import read_items
+from byhand.marking.scripts import Script, columns_of
 from byhand.maths.numbers import fraction, rounded, trimmed
-from byhand.trace.run import run
-from byhand.trace.solution import checked, shown
-
-_LETTER = re.compile(r"(?:option )?[(\[]?([a-z])[)\].:]?", re.IGNORECASE | re.ASCII)
-
-
-class Printed:
-    """A question of a paper, solved again."""
-
-    def __init__(self, question: SetQuestion, record: Record, catalogue: Catalogue) -> None:
-        self.question, self.style = question, record.style
-        try:
-            topic = catalogue.get(question.topic)
-        except InputError:
-            raise InputError(
-                f"These papers use the topic {excerpt(question.topic)}. Name its file with --topics."
-            ) from None
-        self.trace = run(question.problem(topic))
-        found = self.trace.targets()
-        for part in question.parts:
-            if part.name not in found or shown(found[part.name].quantity, self.style.places) != part.key:
-                raise InputError(
-                    f"{question.topic} no longer gives the answer in the key for {question.column(part)}. "
-                    "Mark with the topic files and the version of byhand that made the papers."
-                )
-        self.parts = [found[part.name] for part in question.parts]
-
-    @cached_property
-    def stages(self) -> list[Stage]:
-        """Its working, checked."""
-        return stages(checked(self.trace, self.style))
-
-    def outcomes(self, script: Script) -> list[Outcome]:
-        """What became of a student's answer to each part."""
-        typed, unreadable = self._typed(script)
-        if self.question.options:
-            return [self._chosen(typed[0])]
-        found = judge(self.trace, self.parts, typed, self.style.places)
-        return [unreadable.get(outcome.part, outcome) for outcome in found]
-
-    def _typed(self, script: Script) -> tuple[list[str], dict[str, Outcome]]:
-        """Each part's own cell, or else its item of a list; and the parts of lists that are unreadable."""
-        question = self.question
-        typed = {part.name: script.cells.get(question.column(part), "") for part in question.parts}
-        lists = defaultdict(list)
-        for part in question.parts:
-            if (column := list_column(question, part)) in script.cells:
-                lists[column].append(part.name)
-        unreadable: dict[str, Outcome] = {}
-        for column, names in lists.items():
-            cell = script.cells[column]
-            try:
-                items = read_items(cell, len(names))
-            except InputError as error:
-                empty = [name for name in names if not typed[name]]
-                unreadable |= {name: Outcome(name, cell, "unreadable", reason=str(error)) for name in empty}
-            else:
-                typed |= {name: item for name, item in zip(names, items, strict=True) if not typed[name]}
-        return list(typed.values()), unreadable
-
-    def _chosen(self, typed: str) -> Outcome:
-        name, options = self.parts[0].name, self.question.options
-        if is_blank(typed):
-            return Outcome(name, typed, "blank")
-        letter = _LETTER.fullmatch(typed)
-        for option in options:
-            if letter and letter[1].upper() == option.letter.upper():
-                is_right = option.letter == self.question.right
-                return Outcome(name, typed, "right" if is_right else "wrong", option.slip)
-        reason = f"{excerpt(typed)} is not one of the letters {options[0].letter} to {options[-1].letter}."
-        return Outcome(name, typed, "unreadable", reason=reason)
+from byhand.questions.again import recomposed, reproduced
+from byhand.questions.model import Part, Question
+from byhand.trace.run import Trace
+from byhand.trace.topic import Topic
 
 
 class MarkedPart(Struct, frozen=True):
-    """`marks` is None while the answer is unreadable."""
+    """`marks` is None while the part is pending. A row of a grid has the outcome of its first fault.
+
+    `comment` is the marker's, and the marks are too if they are `adjusted`.
+    """
 
     question: int
     column: str
     outcome: Outcome
     marks: Fraction | None
     out_of: Fraction
+    adjusted: bool = False
+    comment: str = ""
 
 
 class MarkedPaper(Struct, frozen=True):
@@ -103,43 +41,168 @@ class MarkedPaper(Struct, frozen=True):
 
     paper: str
     student: str
+    name: str
     row: int
     parts: tuple[MarkedPart, ...]
 
     @property
     def total(self) -> Fraction:
-        """The marks earned, with none yet for unreadable answers."""
-        return sum((part.marks for part in self.parts if part.marks), Fraction())
+        """The marks earned so far. It is not final while any part is `unreadable`."""
+        return earned(self.parts)
 
     @property
     def out_of(self) -> Fraction:
         """The marks that the paper carries."""
-        return sum((part.out_of for part in self.parts), Fraction())
+        return carried(self.parts)
 
     @property
     def unreadable(self) -> list[MarkedPart]:
-        """The parts that are left for the teacher to mark."""
+        """The parts that are pending: left for the teacher to mark."""
         return [part for part in self.parts if part.marks is None]
 
     @property
     def is_blank(self) -> bool:
         """Whether nothing was answered."""
-        return all(part.outcome.result == "blank" for part in self.parts)
+        return not any(
+            part.adjusted or (part.outcome.typed and part.outcome.result != "blank") for part in self.parts
+        )
+
+    def questions(self) -> dict[int, list[MarkedPart]]:
+        """The parts of each question, by its number."""
+        found: dict[int, list[MarkedPart]] = {}
+        for part in self.parts:
+            found.setdefault(part.question, []).append(part)
+        return found
 
 
-def mark_script(script: Script, questions: list[Printed], follow_through: bool) -> MarkedPaper:
-    """The marks for each part. A part earns all of its marks or none."""
-    earning = ("right", "follows") if follow_through else ("right",)
-    parts = []
-    for printed in questions:
-        question = printed.question
-        for part, outcome in zip(question.parts, printed.outcomes(script), strict=True):
-            marks = part.marks if outcome.result in earning else Fraction()
-            earned = None if outcome.result == "unreadable" else marks
-            parts.append(MarkedPart(question.number, question.column(part), outcome, earned, part.marks))
-    return MarkedPaper(script.paper.code, script.student, script.row, tuple(parts))
+def earned(parts: Iterable[MarkedPart]) -> Fraction:
+    """The marks of those that have been marked."""
+    return sum((part.marks for part in parts if part.marks), Fraction())
+
+
+def carried(parts: Iterable[MarkedPart]) -> Fraction:
+    """The marks that they could earn."""
+    return sum((part.out_of for part in parts), Fraction())
 
 
 def written(marks: Fraction, places: int = 2) -> str:
     """Marks as a short decimal."""
     return trimmed(rounded(fraction(marks.numerator, marks.denominator), places))
+
+
+class Marker:
+    """Marks scripts by the record. A topic is asked for follow-through only while it reproduces the key."""
+
+    def __init__(self, record: Record, catalogue: Catalogue) -> None:
+        self._record, self._catalogue = record, catalogue
+        self._topics: dict[str, Topic | None] = {}
+        self._without_topic: dict[str, set[int]] = {}
+        for question in record.papers[0].questions:  # so that a change is reported even if all are right
+            self._working(question)
+
+    def _topic(self, name: str) -> Topic | None:
+        if name not in self._topics:
+            try:
+                self._topics[name] = self._catalogue.get(name)
+            except (InputError, TopicError):
+                self._topics[name] = None
+        return self._topics[name]
+
+    def _working(self, question: Question) -> Trace | None:
+        if question.origin is None:
+            return None
+        topic = self._topic(question.origin.topic)
+        trace = reproduced(question, topic) if topic else None
+        if not trace:
+            self._without_topic.setdefault(question.origin.topic, set()).add(question.number)
+        return trace
+
+    def notices(self) -> list[str]:
+        """Where marking had only the record to go by."""
+        return [
+            f"Question {', '.join(map(str, sorted(numbers)))} was marked by the printed key alone, with no "
+            f"follow-through, because its topic {name} "
+            + (
+                "no longer gives that key."
+                if self._topics[name]
+                else "was not found. Name its file with --topics."
+            )
+            for name, numbers in self._without_topic.items()
+        ]
+
+    def completed(self, paper: Paper) -> Paper:
+        """A paper with the wording and the bands that a record of version 1 lacks."""
+        questions = (
+            recomposed(one, trace, self._record.style)
+            if not one.solution and (trace := self._working(one))
+            else one
+            for one in paper.questions
+        )
+        return structs.replace(paper, questions=tuple(questions))
+
+    def marked(self, script: Script, adjustments: Mapping[str, Adjustment]) -> MarkedPaper:
+        """The marks for each part. A part earns all of its marks or none, unless a person gives them."""
+        questions, judgements = script.paper.questions, []
+        for question in questions:
+            typed, unreadable = _typed(question, script.cells)
+            judgement = judge(
+                question, typed, self._record.style.decimal_comma, partial(self._working, question)
+            )
+            judgement.outcomes |= unreadable
+            judgements.append(judgement)
+        parts = (
+            _adjusted(self._marked(question, part, outcomes), adjustments.get(question.column(part)))
+            for question, outcomes in zip(questions, settled(judgements), strict=True)
+            for part in question.parts
+        )
+        return MarkedPaper(script.paper.code, script.student, script.name, script.row, tuple(parts))
+
+    def _marked(self, question: Question, part: Part, outcomes: Mapping[str, Outcome]) -> MarkedPart:
+        outcome = (
+            _of_row(part, [outcomes[box.name] for box in part.boxes]) if part.in_grid else outcomes[part.name]
+        )
+        earns = outcome.result == "right" or (outcome.result == "follows" and self._record.follow_through)
+        marks = None if outcome.result == "unreadable" else part.marks * earns
+        if outcome.result == "marked":
+            try:
+                marks = read_marks(outcome.typed, part)
+            except InputError as error:
+                outcome, marks = Outcome(part.name, outcome.typed, "unreadable", reason=str(error)), None
+        return MarkedPart(question.number, question.column(part), outcome, marks, part.marks)
+
+
+def _adjusted(part: MarkedPart, adjustment: Adjustment | None) -> MarkedPart:
+    if adjustment is None:
+        return part
+    marks = part.marks if adjustment.marks is None else adjustment.marks
+    return structs.replace(
+        part, marks=marks, adjusted=adjustment.marks is not None, comment=adjustment.comment
+    )
+
+
+def _of_row(part: Part, cells: Sequence[Outcome]) -> Outcome:
+    """A row's outcome is that of its worst cell, and of those the first."""
+    order = ("unreadable", "wrong", "blank", "follows", "right")
+    worst = min(cells, key=lambda cell: order.index(cell.result))
+    texts = [cell.typed for cell in cells]
+    is_whole = len(set(texts)) == 1 and worst.result in ("unreadable", "blank")
+    if worst.result == "blank" and not is_whole:  # a row with a gap has been attempted
+        worst = structs.replace(worst, result="wrong")
+    return structs.replace(worst, part=part.name, typed=texts[0] if is_whole else "; ".join(texts))
+
+
+def _typed(question: Question, cells: Mapping[str, str]) -> tuple[dict[str, str], dict[str, Outcome]]:
+    """Each box's own cell, or else its item of a list; and the boxes of the lists that are unreadable."""
+    typed: dict[str, str] = {}
+    unreadable: dict[str, Outcome] = {}
+    for column, names in columns_of(question).items():
+        if column not in cells:
+            continue
+        try:
+            items = read_items(cells[column], len(names))
+        except InputError as error:
+            fault = partial(Outcome, typed=cells[column], result="unreadable", reason=str(error))
+            unreadable |= {name: fault(name) for name in names if name not in typed}
+        else:
+            typed = dict(zip(names, items, strict=True)) | typed
+    return typed, {name: outcome for name, outcome in unreadable.items() if name not in typed}

@@ -2,100 +2,107 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+
+from msgspec import Struct
 
 from byhand.errors import InputError, excerpt
 from byhand.inputs.tables import looks_like_date
-from byhand.inputs.values import Label, identity, read_label, read_number
+from byhand.inputs.values import identity, read_label
 from byhand.maths.numbers import Value, from_decimal, rounded
-from byhand.trace.grading import Answer
-from byhand.trace.run import Target, Trace
-from byhand.trace.steps import Step
+from byhand.questions.accepted import Reply
+from byhand.questions.members import read_members
+from byhand.questions.model import Box, Part
+from byhand.questions.written import LONGEST_ANSWER, read_written
 
-LONGEST_ANSWER = 1000
 LONGEST_LIST = 100_000
+AWAITED = "?"  # in a cell that a person has yet to settle
 
 _DASHES = ("-", "–", "—")
-_UNDEFINED = ("undefined", "undef", "not defined")
-_PLAIN = str.maketrans("０１２３４５６７８９．，／％－−–⁄", "0123456789.,/%---/")
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
-_TIMES_TEN = re.compile(
-    r" ?[×x*·] ?10(?:(?:\^|\*\*)[({]?([+-]?\d+)[)}]?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))$", re.IGNORECASE
-)
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, ])\d{3}(?:\1\d{3})*(?:\.\d+)?")
-_DATE_SERIALS = range(40_000, 55_000)  # the days from 2009 to 2050, as a spreadsheet counts them
 _SHORTENED = re.compile(r"-?\d[.,]\d\dE[+-]\d\d")  # how a spreadsheet shows, and so saves, a tiny number
+_LETTERS = re.compile(r"(?:option )?[(\[]?([a-z])[)\].:]?", re.IGNORECASE | re.ASCII)
 _BRACKETS = re.compile(r"[\[\](){}]")
 _LIST_SEPARATORS = (r"\s*;\s*", r"[,;]?\s+|;", r"\s*[,;]\s*", r"[\s,;]+", r"[\s,;+]+")
 
 
-def is_blank(typed: str, label: Label | None = None) -> bool:
-    """Whether nothing was answered. People put a dash for that, unless a dash is the right `label`."""
-    return typed.strip() in ("", *_DASHES) and typed.strip() != label
+class Read(Struct, frozen=True):
+    """What was typed in a box. A decimal has the `unit` that its last place is worth."""
+
+    typed: str
+    reply: Reply
+    unit: Value | None = None
+
+    @property
+    def is_number(self) -> bool:
+        """Whether it is a number, and not a label, a list or `undefined`."""
+        return not (self.reply is None or isinstance(self.reply, str | tuple))
 
 
-def read_answer(typed: str, trace: Trace, part: Target) -> Answer:
-    """A label, a number, or None for `undefined`, as the part calls for."""
+def is_blank(typed: str, key: str = "") -> bool:
+    """Whether nothing was answered. People put a dash for that, unless a dash is the `key`."""
+    return not typed.strip() or (typed.strip() in _DASHES and typed.strip() != key)
+
+
+def read_box(typed: str, part: Part, box: Box, decimal_comma: bool) -> Read:
+    """A number, a label, or the members of a list, as the part calls for."""
     if len(typed) > LONGEST_ANSWER:
         raise InputError(f"{excerpt(typed)} is too long for an answer.")
+    if typed == AWAITED != box.right.key:
+        raise InputError("It has not been typed in yet.")
+    if part.kind == "number":
+        key = from_decimal(box.right.key) if box.right.numbers else None
+        written = read_written(typed, key, decimal_comma)
+        return Read(typed, written.value, written.unit)
     text = " ".join(typed.split())
-    if part.label is not None:
-        return _label(text, part.label, _choices(trace, part))
-    if text.casefold() in _UNDEFINED:
-        return None
-    _refuse_date(text)
-    number = _number(text.translate(_PLAIN).lstrip("=≈~' "), part.value or 0)
-    if isinstance(number, int) and number in _DATE_SERIALS and abs(part.value or 0) < 1000:
-        raise InputError(f"{excerpt(text)} may be a date, as a spreadsheet counts one, made of a fraction.")
-    return number
+    if part.kind == "label":
+        return Read(typed, _label(text, box))
+    return Read(typed, read_members(text, box.right.members, ordered=part.kind == "sequence"))
 
 
-def _number(text: str, right: Value) -> Value:
-    text = _TIMES_TEN.sub(lambda power: "e" + (power[1] or power[2].translate(_RAISED)), text)
-    if not _GROUPED.fullmatch(text):
-        return read_number(text)
-    grouped = read_number(text.replace(",", "").replace(" ", ""))
-    if text.count(",") > 1 or " " in text or "." in text:
-        return grouped
-    # The readings of 1,250 are a thousand times apart, so only the one of the right size can be meant.
-    return grouped if 1000 * right**2 > grouped**2 else read_number(text.replace(",", "."))
-
-
-def may_be_shortened(typed: str, answer: Value, right: Value) -> bool:
+def may_be_shortened(read: Read, box: Box) -> bool:
     """Whether an answer is the right one, cut to the three figures that a spreadsheet saves in a CSV."""
-    return bool(_SHORTENED.fullmatch(typed.strip()) and answer == from_decimal(rounded(right, 3)))
+    if not (box.right.numbers and _SHORTENED.fullmatch(read.typed.strip())):
+        return False
+    ends = (box.right.numbers.low, box.right.numbers.high)
+    least, most = (from_decimal(rounded(end, 3)) for end in ends)
+    return bool(least <= read.reply <= most)
 
 
-def _label(text: str, right: Label, choices: Collection[Label]) -> Label:
+def _label(text: str, box: Box) -> str:
     """The label as the problem spells it."""
-    label = read_label(text)
-    known = {identity(choice): choice for choice in (*choices, right)}
+    label, known = str(read_label(text)), (*box.choices, box.right.key)
     for spelling in (text, label, unicodedata.normalize("NFKC", text).strip("\"'“”‘’.")):
-        if identity(spelling) in known:
-            return known[identity(spelling)]
-    if choices:
-        listed = ", ".join(map(str, list(choices)[:10]))
-        raise InputError(f"{excerpt(text)} is not among the possible answers ({listed}).")
-    _refuse_date(text)
+        if spelling in known:
+            return spelling
+        alike = {choice for choice in known if identity(choice) == identity(spelling)}
+        if len(alike) == 1 and (box.choices or not box.cased):
+            return alike.pop()
+    if box.choices:
+        raise InputError(
+            f"{excerpt(text)} is not among the possible answers ({', '.join(box.choices[:10])})."
+        )
+    if looks_like_date(text):
+        raise InputError(f"{excerpt(text)} is a date, which a spreadsheet may have made of a fraction.")
     return label
 
 
-def _choices(trace: Trace, part: Target) -> Collection[Label]:
-    """What a label was chosen from, at its own step or at the one that it was read off. There may be none."""
-    steps = (step for step in (part.quantity, *reversed(trace.work.steps)) if isinstance(step, Step))
-    return next((step.candidates for step in steps if step.candidates and step.label == part.label), ())
-
-
-def _refuse_date(text: str) -> None:
-    if looks_like_date(text):
-        raise InputError(f"{excerpt(text)} is a date, which a spreadsheet may have made of a fraction.")
+def read_letters(typed: str, part: Part) -> set[str]:
+    """The options that were chosen. Only where several are right can there be more than one."""
+    letters, pieces = [option.letter for option in part.options], [typed.strip()]
+    if sum(option.right for option in part.options) > 1:
+        pieces = re.split(r"\s*(?:[,;&]|\band\b)\s*|\s+", typed.strip())
+        pieces = list(pieces[0]) if len(pieces) == 1 and pieces[0].isalpha() else list(filter(None, pieces))
+    chosen = {found[1].upper() if (found := _LETTERS.fullmatch(piece)) else piece for piece in pieces}
+    if not chosen or not chosen <= set(letters):
+        raise InputError(f"{excerpt(typed)} is not one of the letters {letters[0]} to {letters[-1]}.")
+    return chosen
 
 
 def read_items(typed: object, count: int) -> list[str]:
     """The answers to so many parts, given as one list. A matrix is read row by row."""
     if not isinstance(typed, str):
         readings = [_flattened(typed)]
-    elif count == 1 or is_blank(typed):
+    elif count == 1 or is_blank(typed) or typed == AWAITED:
         return [typed] * count
     elif len(typed) > LONGEST_LIST:
         raise InputError(f"{excerpt(typed)} is too long for an answer.")

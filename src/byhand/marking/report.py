@@ -1,7 +1,7 @@
 """What the teacher gets: the table of marks, and the class report."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import ceil
 from statistics import mean, median
@@ -11,66 +11,178 @@ from msgspec import structs
 from byhand.documents.blocks import Block, Bullets, Cell, Document, Heading, Paragraph, Picture, Table
 from byhand.exams.record import Record
 from byhand.figures.kinds import Bars
-from byhand.marking.papers import MarkedPaper, MarkedPart, written
+from byhand.marking.outcomes import NEAR_MISSES
+from byhand.marking.papers import MarkedPaper, MarkedPart, earned, written
 from byhand.marking.scripts import Submissions
+from byhand.prose import Link, Span
 
-UNSETTLED = "?"
+PENDING = "?"
 MOST_BINS = 12
 BARS_A_CHART = 30
 MOST_SLIPS = 10
 
+_TO_CHANGE = "To change a mark, add a row to adjustments.csv, and mark again."
+
+
+def _sum(parts: Sequence[MarkedPart], places: int) -> str:
+    """A total is not known while any of its parts is pending."""
+    return PENDING if any(part.marks is None for part in parts) else written(earned(parts), places)
+
+
+def _subtotals(paper: MarkedPaper, places: int) -> dict[str, str]:
+    return {f"Q{number}": _sum(parts, places) for number, parts in paper.questions().items()}
+
 
 def marks_rows(
-    record: Record, submissions: Submissions, marked: Sequence[MarkedPaper]
+    record: Record, submissions: Submissions, marked: Sequence[MarkedPaper], feedback: Mapping[int, str]
 ) -> Iterator[list[str]]:
     """`marks.csv`, in the order of the papers. An absent student's cells are empty."""
-    header = [*record.columns(), "total"]
+    subtotals = [f"Q{question.number}" for question in record.papers[0].questions]
+    header = ["paper", "student", "name", *record.columns()[2:], *subtotals, "total", "so far", "feedback"]
     rows = [
-        {"paper": paper.paper, "student": paper.student, "total": written(paper.total, 4)}
-        | {part.column: UNSETTLED if part.marks is None else written(part.marks, 4) for part in paper.parts}
+        {"paper": paper.paper, "student": paper.student, "name": paper.name}
+        | {part.column: _sum([part], 4) for part in paper.parts}
+        | _subtotals(paper, 4)
+        | {"total": _sum(paper.parts, 4), "feedback": feedback.get(paper.row, "")}
+        | {"so far": written(paper.total, 4) if paper.unreadable else ""}
         for paper in marked
     ]
     rows += (
-        {"paper": script.paper.code, "student": script.student, "total": UNSETTLED}
-        | dict.fromkeys(script.paper.key(), UNSETTLED)
+        {"paper": script.paper.code, "student": script.student, "name": script.name}
+        | dict.fromkeys((*script.paper.key(), *subtotals, "total"), PENDING)
         for script in submissions.scripts
         if script.disputed
     )
-    rows += ({"paper": paper.code, "student": paper.student} for paper in submissions.absent)
-    position = {paper.code: index for index, paper in enumerate((*record.papers, *record.withdrawn))}
+    rows += ({"paper": one.code, "student": one.student, "name": one.name} for one in submissions.absent)
+    position = {paper.code: index for index, paper in enumerate(record.every_paper())}
     yield header
     for row in sorted(rows, key=lambda row: position[row["paper"]]):
         yield [row.get(column, "") for column in header]
 
 
-def report(record: Record, marked: Sequence[MarkedPaper], notices: Sequence[str]) -> Document:
-    """The class as a whole. Papers with no answer at all are left out of the figures."""
+def report(
+    record: Record, marked: Sequence[MarkedPaper], notices: Sequence[str], feedback: Mapping[int, str]
+) -> Document:
+    """The class as a whole. `feedback` has the address of each script's page, by its row."""
     title = f"Class report: {record.title}"
     sat = [paper for paper in marked if not paper.is_blank]
-    blocks: list[Block] = [Heading(1, (title,)), _summary(sat)]
+    finished = [paper for paper in sat if not paper.unreadable]
+    listed = _Lists(record, sat, feedback)
+    blocks: list[Block] = [Heading(1, (title,)), _summary(sat, finished)]
     sections: dict[str, list[Block]] = {
         "To check": [Bullets(tuple((notice,) for notice in notices))] if notices else [],
-        "Spread of marks": _spread(sat),
+        "Answers left for you to mark": listed.pending(),
+        "Near misses": listed.near_misses(),
+        "Follow-through that was not given": listed.withheld(),
+        "Spread of marks": _spread(finished),
         "Success by part": _success(sat),
         "Commonest slips": _slips(sat),
-        "Answers left for you to mark": _unreadable(sat),
+        "Marks": listed.totals(),
+        "Your adjustments": listed.adjusted(),
     }
     for heading, section in sections.items():
         blocks += [Heading(2, (heading,)), *section] if section else []
     return Document(title, tuple(blocks))
 
 
-def _summary(sat: Sequence[MarkedPaper]) -> Paragraph:
+def _summary(sat: Sequence[MarkedPaper], finished: Sequence[MarkedPaper]) -> Paragraph:
     if not sat:
         return Paragraph(("No paper has an answer.",))
-    totals = [paper.total for paper in sat]
-    return Paragraph(
-        (
-            f"Papers with answers: {len(sat):,}. Out of {written(max(paper.out_of for paper in sat))}, "
-            f"the mean is {written(mean(totals))} and the median {written(median(totals))}; "
-            f"the lowest total is {written(min(totals))} and the highest {written(max(totals))}.",
+    sentences, totals = [f"Papers with answers: {len(sat):,}."], [paper.total for paper in finished]
+    if pending := len(sat) - len(finished):
+        sentences.append(
+            f"Papers with marks pending, and so left out of the figures for totals: {pending:,}."
         )
-    )
+    if totals:
+        sentences.append(
+            f"Out of {written(max(paper.out_of for paper in sat))}, "
+            f"the mean is {written(mean(totals))} and the median {written(median(totals))}; "
+            f"the lowest total is {written(min(totals))} and the highest {written(max(totals))}."
+        )
+    return Paragraph((" ".join(sentences),))
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[Span]]) -> Table:
+    cells = tuple(tuple(Cell((span,) if span else ()) for span in row) for row in rows)
+    return Table((), tuple((text,) for text in header), cells)
+
+
+class _Lists:
+    """The report's tables of papers and of single answers. A paper's code leads to its feedback."""
+
+    def __init__(self, record: Record, sat: Sequence[MarkedPaper], feedback: Mapping[int, str]) -> None:
+        self._sat, self._feedback = sat, feedback
+        self._papers = {paper.code: paper for paper in record.every_paper()}
+        self._has_students = any(paper.student for paper in sat)
+
+    def _who(self, paper: MarkedPaper) -> list[Span]:
+        address = self._feedback.get(paper.row)
+        student = [" · ".join(filter(None, (paper.name, paper.student)))] * self._has_students
+        return [Link(paper.paper, address=address) if address else paper.paper, *student]
+
+    def _answers(self, advice: str, header: str, remark: Callable[[MarkedPart], str | None]) -> list[Block]:
+        """The answers that have something to remark."""
+        rows: list[list[Span]] = []
+        for paper in self._sat:
+            remarks = [(part, text) for part in paper.parts if (text := remark(part))]
+            key = self._papers[paper.paper].key() if remarks else {}
+            rows += (
+                [
+                    *self._who(paper),
+                    str(paper.row),
+                    part.column,
+                    part.outcome.typed[:60],
+                    key[part.column],
+                    text,
+                ]
+                for part, text in remarks
+            )
+        heads = ["Paper", *["Student"] * self._has_students, "Row", "Column", "Answer", "Key", header]
+        return [Paragraph((advice,)), _table(heads, rows)] if rows else []
+
+    def pending(self) -> list[Block]:
+        advice = (
+            f"These have {PENDING} in marks.csv, and so do their totals. Type them again in the table of "
+            "answers, or give their marks in adjustments.csv, and mark again."
+        )
+        return self._answers(advice, "Why", lambda part: part.outcome.reason if part.marks is None else None)
+
+    def near_misses(self) -> list[Block]:
+        advice = f"These earned nothing. To accept them all, give the exam a tolerance. {_TO_CHANGE}"
+        return self._answers(
+            advice,
+            "Kind",
+            lambda part: NEAR_MISSES[near] if (near := part.outcome.near) and not part.adjusted else None,
+        )
+
+    def withheld(self) -> list[Block]:
+        advice = (
+            "These follow from the student's earlier answers, but show too little of this paper's own "
+            f"working to earn marks unseen. Look at the script. {_TO_CHANGE}"
+        )
+        return self._answers(
+            advice,
+            "Out of",
+            lambda part: written(part.out_of) if part.outcome.consistent and not part.adjusted else None,
+        )
+
+    def adjusted(self) -> list[Block]:
+        def remark(part: MarkedPart) -> str:
+            marks = f"{_sum([part], 2)} of {written(part.out_of)}" * part.adjusted
+            return ": ".join(filter(None, (marks, part.comment)))
+
+        return self._answers("These are from adjustments.csv.", "Decision", remark)
+
+    def totals(self) -> list[Block]:
+        subtotals = [_subtotals(paper, 2) for paper in self._sat]
+        questions = list(dict.fromkeys(name for some in subtotals for name in some))
+        rows = [
+            [*self._who(paper), _sum(paper.parts, 2), *(some.get(name, "") for name in questions)]
+            for paper, some in zip(self._sat, subtotals, strict=True)
+        ]
+        return (
+            [_table(["Paper", *["Student"] * self._has_students, "Total", *questions], rows)] if rows else []
+        )
 
 
 def _spread(sat: Sequence[MarkedPaper]) -> list[Block]:
@@ -88,6 +200,11 @@ def _spread(sat: Sequence[MarkedPaper]) -> list[Block]:
     return [_chart(Bars(caption, "", "Total", "Papers", labels, heights, upright=True))]
 
 
+def _share_right(part: MarkedPart) -> float:
+    is_by_hand = (part.adjusted or part.outcome.result == "marked") and part.out_of
+    return float((part.marks or 0) / part.out_of) if is_by_hand else part.outcome.result == "right"
+
+
 def _success(sat: Sequence[MarkedPaper]) -> list[Block]:
     by_column: dict[str, list[MarkedPart]] = defaultdict(list)
     for part in sorted((part for paper in sat for part in paper.parts), key=lambda part: part.question):
@@ -96,8 +213,8 @@ def _success(sat: Sequence[MarkedPaper]) -> list[Block]:
     for column, answers in by_column.items():
         if not (parts := [part for part in answers if part.marks is not None]):
             continue
-        results = Counter(part.outcome.result for part in parts)
-        right, follows = (100 * results[result] / len(parts) for result in ("right", "follows"))
+        follow = sum(part.outcome.result == "follows" and not part.adjusted for part in parts)
+        right, follows = 100 * sum(map(_share_right, parts)) / len(parts), 100 * follow / len(parts)
         bars.append((column, right, f"{right:.0f}%" + (f" (+{follows:.0f}%)" if follows else "")))
     caption = "Right answers, with those that follow from an earlier mistake in brackets."
     charts = (zip(*bars[n : n + BARS_A_CHART], strict=True) for n in range(0, len(bars), BARS_A_CHART))
@@ -126,18 +243,3 @@ def _chart(bars: Bars) -> Picture:
     texts = bars.texts or map(str, bars.values)
     alt = "; ".join(f"{label}: {text}" for label, text in zip(bars.labels, texts, strict=True))
     return Picture(structs.replace(bars, alt=f"{alt}."))
-
-
-def _unreadable(sat: Sequence[MarkedPaper]) -> list[Block]:
-    rows = tuple(
-        tuple(Cell((text,)) for text in (str(paper.row), paper.paper, part.column, part.outcome.reason or ""))
-        for paper in sat
-        for part in paper.unreadable
-    )
-    if not rows:
-        return []
-    advice = (
-        f"These cells have {UNSETTLED} in marks.csv, and add nothing to the totals. "
-        "Type them again in the table of answers, and mark again."
-    )
-    return [Paragraph((advice,)), Table((), (("Row",), ("Paper",), ("Column",), ("Why",)), rows)]

@@ -3,16 +3,37 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 
 from msgspec import Struct
 
 from byhand.errors import InputError, excerpt
 from byhand.exams.cells import unguarded
-from byhand.exams.record import AskedPart, Paper, Record, SetQuestion
-from byhand.inputs.tables import Table
+from byhand.exams.record import CODE_LENGTH, CODE_LETTERS, EARLIER, EDITIONS, Paper, Record
+from byhand.inputs.tables import Table, header_key, read_headers
+from byhand.questions.model import Question
 
 MOST_ROWS = 50_000
+
+# The first of these that a table has is taken. The paper's own words for them are among them.
+_PAPER_HEADERS = (
+    "paper",
+    "paper code",
+    "paper id",
+    "paper no",
+    "paper no.",
+    "paper number",
+    "code",
+    "variant",
+)
+_STUDENT_HEADERS = ("student id", "student number", "student no", "student no.", "id number", "student", "id")
+_IDENTIFYING = (_PAPER_HEADERS, _STUDENT_HEADERS)
+_EARLIER = (
+    f" To mark an earlier edition, copy its record from {EARLIER} to teacher/exam.json in an empty folder."
+)
+_EXAM_HEADER = re.compile(rf"exam_([{CODE_LETTERS}]{{{CODE_LENGTH}}})", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"\d(?:[.,](\d+))?E\+(\d\d)", re.IGNORECASE)
 
 
 class Script(Struct, frozen=True):
@@ -35,46 +56,104 @@ class Script(Struct, frozen=True):
         return not self.cells
 
 
-class Submissions(Struct, frozen=True):
-    """The scripts in the order of their papers, the papers that have none, and what a teacher should know."""
+class PaperNames:
+    """Papers by a code or an id, also where that was typed in another case, or a spreadsheet has changed it."""
 
+    def __init__(self, record: Record) -> None:
+        self._codes = _spellings((paper.code, paper) for paper in record.every_paper())
+        self._students = _spellings((paper.student, paper) for paper in record.every_paper() if paper.student)
+
+    def by_code(self, typed: str) -> Paper | None:
+        """The paper with this code."""
+        return self._codes.get(typed) or self._codes.get(_loose(typed)) if typed else None
+
+    def by_student(self, typed: str, named: Paper | None) -> Paper | None:
+        """The paper that was printed for this id. Where the id is damaged, the paper `named` may repair it."""
+        if named and (typed in ("", named.student.lstrip("0")) or _is_shortened(named.student, typed)):
+            return named
+        if _SCIENTIFIC.fullmatch(typed):
+            fitting = {
+                paper.code: paper for paper in self._students.values() if _is_shortened(paper.student, typed)
+            }
+            return fitting.popitem()[1] if len(fitting) == 1 else None
+        return self._students.get(typed) or self._students.get(_loose(typed)) if typed else None
+
+
+def _loose(name: str) -> str:
+    return " " + re.sub(r"^(\D?)0+", r"\1", "".join(name.casefold().split()).removesuffix(".0"))
+
+
+def _spellings(named: Iterable[tuple[str, Paper]]) -> dict[str, Paper]:
+    """Papers by their exact names, and by the loose forms that only one of them has."""
+    exact = dict(named)
+    uses = Counter(map(_loose, exact))
+    return {_loose(name): paper for name, paper in exact.items() if uses[_loose(name)] == 1} | exact
+
+
+def _is_shortened(student: str, typed: str) -> bool:
+    """Whether a spreadsheet would show a long id as this: 2.02712E+11."""
+    form = _SCIENTIFIC.fullmatch(typed)
+    if not (form and student.isascii() and student.isdigit()):
+        return False
+    unit = Decimal(10) ** (int(form[2]) - len(form[1] or ""))
+    return 2 * abs(Decimal(typed.replace(",", ".")) - int(student)) <= unit
+
+
+class Submissions(Struct, frozen=True):
+    """The scripts in the order of their papers, the papers that have none, and what a teacher should know.
+
+    The table `names_exam` if it has the header with this exam's code.
+    """
+
+    table: str
+    names_exam: bool
+    names: PaperNames
     scripts: list[Script]
     absent: list[Paper]
     notices: list[str]
 
 
-def list_column(question: SetQuestion, part: AskedPart) -> str:
-    """The column that may hold all of an answer's parts as one list: `1.probabilities`."""
-    return f"{question.number}.{part.name.partition('[')[0]}"
+def columns_of(question: Question) -> dict[str, list[str]]:
+    """Each column that may hold answers, with their boxes: those of one cell, then a part, then a whole list."""
+    cells = (box.name for part in question.parts if part.in_grid for box in part.boxes)
+    own = {name: [name] for name in cells}
+    lists: dict[str, list[str]] = {}
+    for part in question.parts:
+        own[part.column] = [box.name for box in part.boxes] if part.in_grid else [part.name]
+        lists.setdefault(part.group, []).extend(own[part.column])
+    columns = own | {group: names for group, names in lists.items() if group not in own}
+    return {f"{question.number}.{column}": names for column, names in columns.items()}
 
 
 def read_scripts(path: str | Path, record: Record, encoding: str | None = None) -> Submissions:
     """Every row that belongs to a paper. None is dropped without a notice."""
-    table = _table(path, record, encoding)
-    papers = (*record.papers, *record.withdrawn)
-    by_code = _Names((paper.code, paper) for paper in papers)
-    by_student = _Names((paper.student, paper) for paper in papers if paper.student)
+    table, names_exam = _table(path, record, encoding)
+    names, papers = PaperNames(record), list(record.every_paper())
     rows: dict[str, dict[str, list[Script]]] = defaultdict(lambda: defaultdict(list))
     unknown = []
-    for count, row in enumerate(table, 1):
+    for count, (number, (code, *others)) in enumerate(table, 1):
         if count > MOST_ROWS:
             raise InputError(f"{table.name} has more than {MOST_ROWS:,} rows of answers.")
         cells = {
-            column: unguarded(cell) for column, cell in zip(table.columns, row.cells, strict=True) if cell
+            column: unguarded(cell) for column, cell in zip(table.columns[1:], others, strict=True) if cell
         }
-        code, student = cells.pop("paper", ""), cells.pop("student", "")
-        own = by_student.get(student)
-        if paper := by_code.get(code) if code else own:
-            if student in ("", paper.student.lstrip("0")):  # a spreadsheet makes 71 of 0071
-                own = paper
+        student = next((cells.pop(header) for header in _STUDENT_HEADERS if header in cells), "")
+        named = names.by_code(code)
+        own = names.by_student(student, named)
+        if not code and own and cells and not names_exam and record.edition != EDITIONS[0]:
+            raise InputError(
+                f"{table.name}, row {number}: this exam has had more than one edition, so the row needs the "
+                "code of the paper that the student sat."
+            )
+        if paper := named if code else own:
             student = (own.student if own else "") or student
-            rows[paper.code][student].append(Script(paper, student, row.number, cells))
+            rows[paper.code][student].append(Script(paper, student, number, cells))
         elif code or cells:
-            unknown.append(f"{excerpt(code)} in row {row.number}" if code else f"none in row {row.number}")
+            unknown.append(f"{excerpt(code)} in row {number}" if code else f"none in row {number}")
     if not rows:
         raise InputError(
             f"No row of {table.name} names a paper of this exam, such as {papers[0].code}. "
-            "Are these the answers to another exam?"
+            f"Are these the answers to another exam or edition?{_EARLIER * (record.edition != EDITIONS[0])}"
         )
     groups = [group for paper in papers for group in rows.get(paper.code, {}).values()]
     scripts = [script for group in groups for script in _settled(group)]
@@ -82,48 +161,44 @@ def read_scripts(path: str | Path, record: Record, encoding: str | None = None) 
         raise InputError(f"{table.name} holds no answers to these papers. Fill it in, and save it first.")
     sat = {script.student for script in scripts}
     absent = [p for p in record.papers if (p.student not in sat if p.student else p.code not in rows)]
-    notices = {
+    found = {
         "Unknown papers, not marked": unknown,
         **_doubts(groups, scripts),
         "Absent, with no row": [_called(paper, paper.student) for paper in absent],
     }
-    return Submissions(
-        scripts, absent, [f"{what}: {'; '.join(cases)}." for what, cases in notices.items() if cases]
-    )
+    notices = [f"{what}: {'; '.join(cases)}." for what, cases in found.items() if cases]
+    return Submissions(table.name, names_exam, names, scripts, absent, notices)
 
 
-def _table(path: str | Path, record: Record, encoding: str | None) -> Table:
-    lists = {
-        question.column(part): list_column(question, part)
-        for paper in record.papers
-        for question in paper.questions
-        for part in question.parts
+def _table(path: str | Path, record: Record, encoding: str | None) -> tuple[Table, bool]:
+    """The table, with the paper's column first, and whether it names this exam."""
+    layouts = {
+        tuple(columns): columns for paper in record.papers for columns in map(columns_of, paper.questions)
     }
-    table = Table(path, ["paper"], ["student", *dict.fromkeys([*lists, *lists.values()])], encoding=encoding)
-    if missing := [column for column, whole in lists.items() if not {column, whole} & set(table.columns)]:
+    wanted = list(dict.fromkeys(column for columns in layouts.values() for column in columns))
+    headers = list(map(header_key, read_headers(path, [*_PAPER_HEADERS, *wanted], encoding=encoding)))
+    codes = {found[1].upper() for header in headers if (found := _EXAM_HEADER.fullmatch(header))}
+    if other := codes - {record.code}:
         raise InputError(
-            f"{table.name} has no column {', '.join(missing[:8])}. "
+            f"{path} holds the answers to exam {min(other)}, which is another exam or edition: the papers in "
+            f"this folder are exam {record.code}.{_EARLIER * (record.edition != EDITIONS[0])}"
+        )
+    paper, student = ([name for name in some if header_key(name) in headers][:1] for some in _IDENTIFYING)
+    table = Table(path, paper or ["paper"], [*(student or ["student"]), *wanted], encoding=encoding)
+    present, parts = set(table.columns), set(record.columns())
+    missing = dict.fromkeys(
+        column
+        for columns in layouts.values()
+        for held in [{name for column in columns.keys() & present for name in columns[column]}]
+        for column, names in columns.items()
+        if column in parts and not held >= set(names)
+    )
+    if missing:
+        raise InputError(
+            f"{table.name} has no column {', '.join(list(missing)[:8])}. "
             "It needs the columns of teacher/answers.csv; leave one empty if nobody answered it."
         )
-    return table
-
-
-class _Names:
-    """Papers by a code or an id, also where it was typed in another case or lost its leading zeros."""
-
-    def __init__(self, named: Iterable[tuple[str, Paper]]) -> None:
-        self._exact = dict(named)
-        uses = Counter(map(self._loose, self._exact))
-        self._near = {
-            key: paper for name, paper in self._exact.items() if uses[key := self._loose(name)] == 1
-        }
-
-    def get(self, typed: str) -> Paper | None:
-        return self._exact.get(typed) or self._near.get(self._loose(typed)) if typed else None
-
-    @staticmethod
-    def _loose(name: str) -> str:
-        return re.sub(r"^(\D?)0+", r"\1", "".join(name.casefold().split()).removesuffix(".0"))
+    return table, bool(codes)
 
 
 def _settled(group: Sequence[Script]) -> list[Script]:
@@ -162,12 +237,7 @@ def _doubts(groups: Sequence[Sequence[Script]], scripts: Sequence[Script]) -> di
 
 
 def _not_asked(script: Script) -> Iterator[str]:
-    asked = {
-        column
-        for question in script.paper.questions
-        for part in question.parts
-        for column in (question.column(part), list_column(question, part))
-    }
+    asked = {column for question in script.paper.questions for column in columns_of(question)}
     return (column for column in script.cells if column not in asked)
 
 

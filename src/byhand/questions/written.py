@@ -12,7 +12,7 @@ from gmpy2 import inf, mpq
 from msgspec import Struct
 
 from byhand.errors import InputError, excerpt
-from byhand.inputs.tables import _DATE
+from byhand.inputs.tables import DATE
 from byhand.inputs.values import GREATEST_EXPONENT, LEAST_EXPONENT, MOST_DIGITS
 from byhand.maths.numbers import ARITHMETIC, Value, fraction
 from byhand.maths.operators import OPERATORS
@@ -172,7 +172,7 @@ _WORDS = (
     Rule(r"^[\t .]*\t ?- ", refusal="has a dash that may or may not be a minus sign."),
     Rule(r"(?:us)?[$£€¥₹₩₽₺₪°]", "\t"),
     Rule(r"^([+-]?) ?\t(?:\.(?=[ \t])|[\t ~])*", "$1"),
-    Rule(f"^(?:{_DATE.pattern})$", refusal="is a date, which a spreadsheet may have made of a fraction."),
+    Rule(f"^(?:{DATE.pattern})$", refusal="is a date, which a spreadsheet may have made of a fraction."),
     Rule(r"^(?:minus|negative) ", "-"),
     Rule(r"^(?:plus|positive) "),
     Rule(rf"(?<![a-z])(?!{_NOT_COUNTED})[a-z]{{2,30}}[b-hj-rtv-z]s(?![a-z])", "\t"),

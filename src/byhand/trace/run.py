@@ -9,39 +9,14 @@ from msgspec import Struct
 from byhand.errors import unknown
 from byhand.inputs.kinds import Data
 from byhand.inputs.values import Label
-from byhand.maths.expression import Expr, Quantity
+from byhand.maths.expression import Expr
 from byhand.maths.numbers import Value
 from byhand.maths.printing import sub
-from byhand.prose import Math, Prose, prose
-from byhand.trace.answers import flattened
 from byhand.trace.problem import Problem
-from byhand.trace.steps import Given, label_of
+from byhand.trace.steps import Given, Step
+from byhand.trace.targets import Target, answer_targets, matching, step_target
 from byhand.trace.topic import Answers
 from byhand.trace.work import Work
-
-
-class Target(Struct, frozen=True):
-    """One number or one label that a student can be asked for: `f1`, `w1[2,1]`, `scores[spam]`."""
-
-    name: str
-    answer: str
-    wording: str
-    quantity: Quantity
-
-    @property
-    def label(self) -> Label | None:
-        """The answer, if it is a label."""
-        return label_of(self.quantity)
-
-    @property
-    def value(self) -> Value | None:
-        """The answer, if it is a number and is defined."""
-        return self.quantity.value if label_of(self.quantity) is None else None
-
-    @property
-    def title(self) -> Prose:
-        """What to call it in a question. This tells nothing of its value."""
-        return prose(self.wording) if self.name == self.answer else (Math(self.quantity.symbol),)
 
 
 class Trace(Struct, eq=False, dict=True):
@@ -57,40 +32,57 @@ class Trace(Struct, eq=False, dict=True):
         at_steps = (name for _, slips in self.work.step_slips for name in slips)
         return list(dict.fromkeys((*at_steps, *self.work.method_slips)))
 
+    def slip_wording(self, slip: str) -> str:
+        """What a student who makes a slip has done: `left out the factor 2`."""
+        return slip
+
     def targets(self) -> dict[str, Target]:
         """Every answer, split into single numbers and labels."""
         return self._targets
 
     @cached_property
     def _targets(self) -> dict[str, Target]:
-        return {
-            name: Target(name, answer, self.problem.topic.answers[answer], quantity)
-            for answer, result in self.answers.items()
-            for place, quantity in flattened(result)
-            for name in [f"{answer}[{','.join(map(str, place))}]" if place else answer]
-        }
+        return answer_targets(self.problem.topic, self.answers)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Where each step stands in the working, by its key."""
+        return {step.key: position for position, step in enumerate(self.work.steps)}
+
+    def step(self, key: str) -> Step | None:
+        """The step with this key, if there is one."""
+        return self.work.steps[self.positions[key]] if key in self.positions else None
+
+    def target(self, name: str) -> Target | None:
+        """The answer or, failing that, the step of exactly this name."""
+        if name in self._targets:
+            return self._targets[name]
+        return step_target(self.problem.topic, step) if (step := self.step(name)) else None
+
+    @cached_property
+    def _step_targets(self) -> dict[str, Target]:
+        return {step.key: step_target(self.problem.topic, step) for step in self.work.steps}
+
+    def named(self, typed: str) -> list[Target]:
+        """What a typed name stands for, among the answers or else the steps. It may be nothing."""
+        if typed not in self.answers and typed in self.positions and (exact := self.target(typed)):
+            return [exact]
+        return matching(typed, self._targets) or matching(typed, self._step_targets)
+
+    def names_asked(self, ask: Sequence[str] = ()) -> list[str]:
+        """These names, each of which must stand for something, or else the topic's usual ones."""
+        topic = self.problem.topic
+        for typed in ask:
+            if typed not in self.answers and not self.named(typed):
+                families = (step.family for step in self.work.steps)
+                raise unknown(f"part of {topic.id}", typed, [*self.answers, *families, *self._targets])
+        usual = (name for name in topic.ask or self.answers if name in self.answers or self.named(name))
+        # None of the usual parts exists if they all need an optional input that is left out.
+        return list(ask) or list(usual) or list(self.answers)[:1]
 
     def asked(self, ask: Sequence[str] = ()) -> list[Target]:
-        """The parts with these names, or the topic's usual ones. An answer's name means all its parts."""
-        parts = self.targets()
-        found: dict[str, Target] = {}
-        for typed in ask or self.problem.topic.ask or self.answers:
-            if typed in parts:
-                found[typed] = parts[typed]
-                continue
-            named = [part for part in parts.values() if typed == part.answer] or [
-                part for part in parts.values() if _loosely(typed) in map(_loosely, (part.name, part.answer))
-            ]
-            if ask and not named:
-                raise unknown(f"part of {self.problem.topic.id}", typed, [*self.answers, *parts])
-            found.update((part.name, part) for part in named)
-        first = next(iter(self.answers), None)
-        # None of the usual parts exists if they all need an optional input that is left out.
-        return list(found.values()) or [part for part in parts.values() if part.answer == first]
-
-
-def _loosely(name: str) -> str:
-    return name.casefold().replace(" ", "")
+        """All that these names stand for, or the topic's usual ones."""
+        return list({one.name: one for typed in self.names_asked(ask) for one in self.named(typed)}.values())
 
 
 @lru_cache(maxsize=4096)

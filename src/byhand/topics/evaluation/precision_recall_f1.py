@@ -103,7 +103,7 @@ TOPIC = Topic(
         "zero_division": ZERO_DIVISION,
     },
     answers={"precision": "precision", "recall": "recall", "f1": "F1", "accuracy": "accuracy"},
-    variables=dict.fromkeys(("precision", "recall", "f1", "accuracy"), probability()),
+    variables=_binary.VARIABLES | dict.fromkeys(("precision", "recall", "f1", "accuracy"), probability()),
     settings=_binary.SETTINGS,
     notes=[
         r"The two forms of F1, $\frac{2PR}{P+R}$ and $\frac{2TP}{2TP+FP+FN}$, are equal. If you use the "

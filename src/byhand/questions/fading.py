@@ -9,12 +9,13 @@ from collections.abc import Collection, Iterator, Sequence
 from byhand.documents import values, working
 from byhand.documents.blocks import Blank, Block, Paragraph
 from byhand.documents.working import Stage
-from byhand.exams.steps import stepwise, with_entries
-from byhand.maths.expression import Expr, Quantity
+from byhand.maths.expression import Quantity
 from byhand.prose import Math
-from byhand.trace.run import Target, Trace
+from byhand.questions.asking import Asked
+from byhand.questions.steps import steps_in, stepwise, with_entries
+from byhand.trace.run import Trace
 from byhand.trace.solution import Solution
-from byhand.trace.steps import Array, Choice, Drawing, Entry, Grid, Remark, Section, Shown, Step
+from byhand.trace.steps import Array, Drawing, Entry, Grid, Remark, Section, Shown, Step
 
 MOST_BLANKS = 14  # lines; working space stands in for any more
 
@@ -27,15 +28,15 @@ def _operands(step: Step) -> list[Step]:
     return [leaf for leaf in step.expr.leaves if isinstance(leaf, Step)] if step.expr is not None else []
 
 
-def _telling(step: Step, choices: Sequence[Step]) -> Iterator[Step]:
+def _giving_away(step: Step, choices: Sequence[Step]) -> Iterator[Step]:
     """A step, and those that it could be read off: one that it copies, or all that it is the best of."""
     yield step
     if step.expr is None:
         if step.label is not None and choices:
-            yield from _telling(choices[-1], choices[:-1])
+            yield from _giving_away(choices[-1], choices[:-1])
     elif step.expr.shape is None:
         for source in _operands(step):
-            yield from _telling(source, choices)
+            yield from _giving_away(source, choices)
             # Blanking only the winner of a choice would point at it.
             yield from (rival for c in choices[-1:] if source in _operands(c) for rival in _operands(c))
     elif step.expr.shape[0] in ("min", "max"):
@@ -43,32 +44,23 @@ def _telling(step: Step, choices: Sequence[Step]) -> Iterator[Step]:
         yield from (operand for operand in _operands(step) if operand.key not in earlier)
 
 
-def latest_cuts(trace: Trace, parts: Sequence[Target]) -> list[int]:
+def latest_cuts(trace: Trace, parts: Sequence[Asked]) -> list[int]:
     """For each part, how many steps can be shown without giving it away."""
-    steps = trace.work.steps
-    position = {step.key: index for index, step in enumerate(steps)}
+    steps, position = trace.work.steps, trace.positions
 
     def latest(step: Quantity) -> int:
         if not isinstance(step, Step):  # an answer that is one of the givens
             return len(steps) - 1
         choices = [other for other in steps[: position[step.key]] if other.candidates]
-        return min(position[source.key] for source in _telling(step, choices))
+        return min(position[source.key] for source in _giving_away(step, choices))
 
-    return [latest(part.quantity) for part in parts]
+    return [min((latest(target.quantity) for target in part.targets), default=0) for part in parts]
 
 
-def cut(latest: Sequence[int], every_part: bool, stage: int, stages: int) -> int:
-    """The cut for one of a run of faded questions, counted from 0. It hides every part, or at least one."""
+def cut(latest: Sequence[int], every_part: bool, place: int, run: int) -> int:
+    """The cut at a place, from 0, in a run of faded questions. It hides every part, or at least one."""
     most = min(latest) if every_part else max(latest)
-    return min(most, (most + 1) * (stages - stage) // (stages + 1))
-
-
-def _steps_in(cell: Shown) -> list[Step]:
-    if isinstance(cell, list | tuple):
-        return [step for item in cell for step in _steps_in(item)]
-    if isinstance(cell, Choice):
-        return [cell.step]
-    return [leaf for leaf in cell.leaves if isinstance(leaf, Step)] if isinstance(cell, Expr) else []
+    return min(most, (most + 1) * (run - place) // (run + 1))
 
 
 def _is_traced(cell: Shown) -> bool:
@@ -81,13 +73,13 @@ def _masked(table: Grid | Array, position: dict[str, int], shown: int) -> Grid |
     """A table that has been started, with gaps, unless its order or headings depend on the blanked steps."""
 
     def is_blanked(cell: Shown) -> bool:
-        return any(position[step.key] >= shown for step in _steps_in(cell))
+        return any(position[step.key] >= shown for step in steps_in(cell))
 
     for column in zip(*table.rows, strict=False):
-        order = [position[step.key] for cell in column for step in _steps_in(cell)[:1]]
+        order = [position[step.key] for cell in column for step in steps_in(cell)[:1]]
         if order != sorted(order):
             return None
-    if not any(position[step.key] < shown for row in table.rows for step in _steps_in(row)):
+    if not any(position[step.key] < shown for row in table.rows for step in steps_in(row)):
         return None
     if isinstance(table, Array):
         return Array(
@@ -129,13 +121,12 @@ def _by_section(entries: Sequence[Entry]) -> list[list[Entry]]:
 
 def _keys_in(tables: Collection[Entry]) -> set[str]:
     rows = (row for table in tables if isinstance(table, Grid | Array) for row in table.rows)
-    return {step.key for row in rows for step in _steps_in(row)}
+    return {step.key for row in rows for step in steps_in(row)}
 
 
 def faded(solution: Solution, shown: int) -> list[Block]:
     """The working with only its first `shown` steps filled in."""
-    steps = solution.trace.work.steps
-    position = {step.key: index for index, step in enumerate(steps)}
+    steps, position = solution.trace.work.steps, solution.trace.positions
     choice = next((index for index in range(shown, len(steps)) if steps[index].label is not None), len(steps))
     sections = _by_section([entry for entry in solution.trace.work.entries if not isinstance(entry, Drawing)])
     indices = [[position[entry.key] for entry in section if isinstance(entry, Step)] for section in sections]

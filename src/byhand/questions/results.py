@@ -1,0 +1,83 @@
+"""What a working gives for each box: the right working, one with a slip, or one from a student's values."""
+
+from collections.abc import Mapping
+from itertools import product
+
+from msgspec import structs
+
+from byhand.errors import TopicError
+from byhand.inputs.values import Label
+from byhand.maths.expression import Quantity
+from byhand.maths.numbers import Value, is_whole
+from byhand.questions.accepted import UNDEFINED, Accepted, Rounding
+from byhand.questions.asking import as_list
+from byhand.questions.band import Band, Interval
+from byhand.questions.members import compared
+from byhand.trace.problem import Problem
+from byhand.trace.run import Trace, run
+from byhand.trace.steps import label_of
+
+
+def routes(problem: Problem) -> list[Problem]:
+    """The problem by each of its topic's equivalent routes, its own first."""
+    choices = {name: rule.options for name, rule in problem.topic.conventions.items() if rule.route}
+    each = (dict(zip(choices, options, strict=True)) for options in product(*choices.values()))
+    others = (problem.conventions | chosen for chosen in each)
+    return [problem, *(structs.replace(problem, conventions=c) for c in others if c != problem.conventions)]
+
+
+def reworked(
+    problem: Problem, carried: Mapping[str, Value | Label] | None = None, slip: str | None = None
+) -> Trace | None:
+    """The working with a slip, or from values carried for some steps' keys, unless it leads nowhere."""
+    try:
+        return run(problem, slip=slip, carried=carried)
+    except (ArithmeticError, LookupError, TypeError, ValueError, TopicError):
+        return None  # a solver expects only its own values
+
+
+def key_of(quantity: Quantity, rounding: Rounding) -> str:
+    """A step's result as a key holds it."""
+    if (label := label_of(quantity)) is not None:
+        return str(label)
+    return UNDEFINED if quantity.value is None else rounding.key(quantity.value)
+
+
+def listed_result(trace: Trace, name: str, rounding: Rounding) -> Accepted | None:
+    """The answer of this name, if it is a sequence or a set."""
+    if not (whole := as_list(trace, name)):
+        return None
+    members = [key_of(target.quantity, rounding) for target in whole.targets]
+    return Accepted(", ".join(members) or "none", members=compared(members, ordered=whole.kind == "sequence"))
+
+
+class Results:
+    """The results of one working, each with all that rounding on the way can make of it."""
+
+    def __init__(
+        self,
+        trace: Trace,
+        rounding: Rounding,
+        carried: Mapping[str, Interval] | None = None,
+        printed: tuple[int, int] = (0, 0),
+    ) -> None:
+        self.trace, self._rounding = trace, rounding
+        self.band = Band(trace, rounding.working_places, carried, printed)
+
+    def named(self, name: str) -> Accepted | None:
+        """The result for the box of this name, if the working has it."""
+        target = self.trace.target(name)
+        return self.of(target.quantity) if target else listed_result(self.trace, name, self._rounding)
+
+    def of(self, quantity: Quantity) -> Accepted:
+        """The result of one step."""
+        value = quantity.value
+        if value is None or label_of(quantity) is not None:
+            return Accepted(key_of(quantity, self._rounding))
+        result = self._rounding.agreeing(value)
+        if result.numbers is None or is_whole(value) or not (interval := self.band.of(quantity)):
+            return result
+        low, high = map(self._rounding.agreeing, interval)
+        numbers = (result | low | high).numbers
+        assert numbers is not None
+        return Accepted(result.key, numbers if 0 in result.numbers else numbers.beside_zero(value))
