@@ -1,31 +1,38 @@
 """The rule for what is right."""
 
+import itertools
+import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from byhand.catalogue import Catalogue
-from byhand.inputs.values import read_label, read_number
-from byhand.maths.expression import Quantity
-from byhand.trace.grading import rules, target
+from byhand.exams.file import read_tolerance
+from byhand.inputs.values import read_number
+from byhand.questions.accepted import Rounding
+from byhand.questions.asking import asked_parts
+from byhand.questions.members import read_members
+from byhand.questions.scheme import Scheme
 from byhand.trace.problem import pose
-from byhand.trace.run import Target, run
+from byhand.trace.run import run
 
 F1 = "precision-recall-f1"
 
 
-def rule_for(topic, name, places=4, **inputs):
+def scheme_for(topic, name, places=4, **inputs):
     trace = run(pose(Catalogue().get(topic), inputs))
-    return rules(trace, trace.asked([name]), places, slips=True)[0]
+    return Scheme(trace, asked_parts(trace, [name]), Rounding(places))
+
+
+def right_for(topic, name, places=4, **inputs):
+    return scheme_for(topic, name, places, **inputs).right[name]
 
 
 def accepts(value, typed, places):
-    part = Target("x", "x", "x", Quantity("x", "x", read_number(value)))
-    return target(part, places).accepts(read_number(typed))
+    return Rounding(places).agreeing(read_number(value)).holds(read_number(typed))
 
 
 @pytest.mark.parametrize(
@@ -37,7 +44,9 @@ def accepts(value, typed, places):
         ("0.71499", 2, "0.71 0.715", "0.72"),
         ("3e-5", 4, "0.00003 3.0004e-5", "0 3.001e-5"),
         ("1e-4", 4, "9.9996e-5 1.0004e-4", "9.999e-5"),
-        ("0.004", 2, "0 0.004", "0.01"),
+        ("0.004", 2, "0.004 0.00404", "0 0.0041"),
+        ("0.001568", 4, "0.001568 1.568e-3", "0.0016 0.00157"),
+        ("0.04", 1, "0 0.04", "0.1"),
         ("7", 4, "7 7.0 14/2", "7.00001"),
     ],
 )
@@ -45,7 +54,7 @@ def test_an_answer_agrees_at_the_places_asked_for(value, places, right, wrong):
     assert [typed for typed in f"{right} {wrong}".split() if accepts(value, typed, places)] == right.split()
 
 
-@given(st.integers(100, 10**6), st.integers(-20, 20), st.integers(1, 4), st.sampled_from([1, -1]))
+@given(st.integers(1020, 10**6), st.integers(-20, 20), st.integers(1, 4), st.sampled_from([1, -1]))
 def test_agreement_is_that_of_the_decimal_module(digits, gap, places, sign):
     value, typed = (sign * Decimal(number).scaleb(-5) for number in (digits, digits + gap))
     if value != int(value):
@@ -62,45 +71,81 @@ def test_small_values_agree_in_significant_figures(digits, gap, places):
 
 
 def test_f1_may_come_from_rounded_precision_and_recall():
-    rule = rule_for(F1, "f1", tp=1, fp=5, fn=0)
-    verdicts = [rule.right.accepts(read_number(typed)) for typed in ("0.2856", "0.2857", "0.2858", "0.2859")]
+    right = right_for(F1, "f1", tp=1, fp=5, fn=0)
+    verdicts = [right.holds(read_number(typed)) for typed in ("0.2856", "0.2857", "0.2858", "0.2859")]
     assert verdicts == [False, True, True, False]
-    assert [(numbers.low, numbers.high) for numbers in rule.right.ranges] == [
-        (Fraction("0.28565"), Fraction("0.28585"))
-    ]
+    assert right.ends() == ("0.2857", "0.2858")
+
+
+def test_a_value_that_is_no_step_may_be_rounded_too():
+    words = "a b c d e f g h i"  # 1 - 11/9 is -0.2222, whose exponential is 0.80076; the exact one is 0.80074
+    right = right_for("bleu", "brevity_penalty", candidate=words, references=f"{words} j k", n=1)
+    assert right.ends() == ("0.8007", "0.8008")
+
+
+@given(st.lists(st.integers(-25, 25), min_size=2, max_size=3))
+def test_the_band_holds_every_choice_of_where_to_round_and_little_more(tenths):
+    logits = [tenth / 10 for tenth in tenths]
+    reached = set()
+    for *powers, total in itertools.product([4, 15], repeat=len(logits) + 1):
+        terms = [round(math.exp(logit), places) for logit, places in zip(logits, powers, strict=True)]
+        reached.add(terms[0] / round(sum(terms), total))
+    right = right_for("softmax", "probabilities[1]", logits=logits, target=1)
+    assert all(right.holds(Fraction(value)) for value in reached)
+    spread = max(reached) - min(reached)
+    assert right.numbers.high - right.numbers.low <= 4 * spread + 3e-4
 
 
 def test_zero_and_a_small_value_are_never_taken_for_each_other():
-    loss = rule_for("softmax", "cross_entropy", logits=[11, 0], target=1)  # p rounds to 1.0000
-    assert loss.right.accepts(read_number("1.670e-5"))
-    assert not loss.right.accepts(0)
-    assert not rule_for(F1, "recall", tp=0, fp=1, fn=4).right.accepts(read_number("3e-5"))
+    loss = right_for("softmax", "cross_entropy", logits=[11, 0], target=1)  # p rounds to 1.0000
+    assert loss.holds(read_number("1.670e-5"))
+    assert not loss.holds(0)
+    assert not right_for(F1, "recall", tp=0, fp=1, fn=4).holds(read_number("3e-5"))
+
+
+def test_a_problem_that_rounding_blurs_is_poor():
+    assert scheme_for("softmax", "cross_entropy", logits=[9, 0], target=1).is_poor
+    assert not scheme_for("softmax", "cross_entropy", logits=[1, 0], target=2).is_poor
+    # The arithmetic mean of 0.3333 and 0.3387 is 0.3360, and F1 is 0.3360 too, so that slip does not show.
+    assert [
+        slip.wording for slip in scheme_for(F1, "f1", tp=21, fp=42, fn=41).slips if "mean" in slip.wording
+    ] == []
 
 
 def test_undefined_is_an_answer():
-    rule = rule_for(F1, "precision", tp=0, fp=0, fn=4, zero_division="undefined")
-    assert (rule.right.shown, rule.right.accepts(None), rule.right.accepts(0)) == ("undefined", True, False)
-    assert not rule_for(F1, "precision", tp=0, fp=0, fn=4).right.accepts(None)
-
-
-def test_a_label_is_right_however_it_is_spelt():
-    rule = rule_for("k-means", "assignments[2]", points=[[0], [9]], centres=[[1], [8]])
-    assert [rule.right.accepts(read_label(typed)) for typed in ("2", "2.0", "1")] == [True, True, False]
-
-
-def test_a_slip_is_named():
-    rule = rule_for(F1, "f1", tp=6, fp=2, fn=4)
-    for typed, slips in (("0.675", ["took the arithmetic mean of precision and recall"]), ("0.123", [])):
-        assert not rule.right.accepts(read_number(typed))
-        assert [name for name, gives in rule.slips.items() if gives.accepts(read_number(typed))] == slips
+    right = right_for(F1, "precision", tp=0, fp=0, fn=4, zero_division="undefined")
+    assert (right.key, right.holds(None), right.holds(0)) == ("undefined", True, False)
+    assert not right_for(F1, "precision", tp=0, fp=0, fn=4).holds(None)
 
 
 @given(st.integers(1, 40), st.integers(0, 40), st.integers(0, 40), st.integers(0, 4))
-def test_no_slip_is_ever_right_and_ranges_stand_apart(tp, fp, fn, places):
-    rule = rule_for(F1, "f1", places, tp=tp, fp=fp, fn=fn)
-    assert rule.right.accepts(Fraction(2 * tp, 2 * tp + fp + fn))
-    assert all(one.precedes(other) for one, other in pairwise(rule.right.ranges))
-    for gives in rule.slips.values():
-        (numbers,) = gives.ranges
-        for value in (numbers.low, numbers.high, read_number(gives.shown)):
-            assert not (gives.accepts(value) and rule.right.accepts(value))
+def test_no_slip_that_is_named_is_right(tp, fp, fn, places):
+    scheme = scheme_for(F1, "f1", places, tp=tp, fp=fp, fn=fn)
+    assert scheme.right["f1"].holds(Fraction(2 * tp, 2 * tp + fp + fn))
+    assert not any(scheme.right["f1"].holds(read_number(slip.gives["f1"].key)) for slip in scheme.slips)
+
+
+@pytest.mark.parametrize(("typed", "ends"), [("0.01", ("0.6567", "0.6767")), ("3 %", ("0.6467", "0.6867"))])
+def test_a_tolerance_reaches_either_side_of_the_key(typed, ends):
+    assert read_tolerance(typed).widened(right_for(F1, "f1", tp=6, fp=2, fn=4)).ends() == ends
+
+
+@pytest.mark.parametrize(
+    "typed", ["S A C", "S,A,C", "[S, A, C]", "S → A → C", "S->A->C", "S-A-C", "SAC", "S; A; C."]
+)
+def test_a_sequence_is_read_as_people_write_it(typed):
+    assert read_members(typed, ("S", "A", "C"), ordered=True) == ("S", "A", "C")
+
+
+@pytest.mark.parametrize(
+    "typed", ["{A, B}, {A, C}", "{C,A} {B,A}", "{{A, C}, {A, B}}", "AB, CA", "(A B); (A C)"]
+)
+def test_a_set_of_sets_is_right_in_any_order(typed):
+    assert read_members(typed, ("{A, B}", "{A, C}"), ordered=False) == ("{A, B}", "{A, C}")
+
+
+def test_a_member_may_hold_a_separator():
+    assert read_members("New York, Saint-Denis", ("New York", "Saint-Denis"), ordered=True) == (
+        "New York",
+        "Saint-Denis",
+    )

@@ -68,10 +68,10 @@ def lines(path):
 def test_marks_have_the_shape_of_the_key(exam):
     result = mark(exam, "A002,0072,0.5,3/5,0.5455,,0.7311", f"A001,0071,{RIGHT}")
     assert lines(exam / "teacher/marks.csv") == [
-        f"{HEADER},total",
-        "A001,0071,2,2,2,0.5,0.5,7",
-        "A002,0072,0,2,2,0,0.5,4.5",
-        "A003,'=1+1,,,,,,",
+        f"{HEADER.replace('student', 'student,name')},Q1,Q2,total,so far,feedback",
+        "A001,0071,Student One,2,2,2,0.5,0.5,6,1,7,,feedback/0071-A001.html",
+        "A002,0072,Student <b>Two</b>,0,2,2,0,0.5,4,0.5,4.5,,feedback/0072-A002.html",
+        "A003,'=1+1,Student Three,,,,,,,,,,",
     ]
     assert result.notices == ["Absent, with no row: paper A003 of '=1+1'."]
 
@@ -138,7 +138,7 @@ def test_a_date_in_a_workbook_is_left_for_the_teacher(exam):
     book.save(exam / "answers.xlsx")
     result = CliRunner().invoke(command, ["mark", str(exam), str(exam / "answers.xlsx")])
     assert "Row 2, paper A001, 1.precision: '2027-03-04' is a date" in result.stderr
-    assert lines(exam / "teacher/marks.csv")[1] == "A001,0071,?,2,2,0.5,0.5,5"
+    assert lines(exam / "teacher/marks.csv")[1].startswith("A001,0071,Student One,?,2,2,0.5,0.5,?,1,?,5,")
     assert "2027-03-04" in (exam / "teacher/report.html").read_text(encoding="utf-8")
 
 
@@ -156,14 +156,14 @@ def test_a_date_in_a_workbook_is_left_for_the_teacher(exam):
 def test_doubtful_rows_are_reported(exam, rows, notice, totals):
     result = mark(exam, f"A001,0071,{RIGHT}", *rows)
     assert any(notice in text for text in result.notices)
-    assert ",".join(line.rpartition(",")[2] for line in lines(result.marks)[1:]) == totals
+    assert ",".join(row["total"] for row in csv.DictReader(lines(result.marks))) == totals
 
 
 def test_feedback_starts_at_the_first_step_that_went_wrong(exam):
     result = mark(exam, "A001,0071,0.75,0.6,0.675,0.2689,0.7311", "A002,0072,0.75,0.1,,,", format="text")
     first, second = (" ".join(lines(result.feedback / name)) for name in ("0071-A001.txt", "0072-A002.txt"))
     assert MEAN in " ".join(first.split())
-    assert re.findall(r"Step \d\. \w+", first) == ["Step 3. F1", "Step 4. Accuracy"]
+    assert re.findall(r"Step \d\. \w+", first) == ["Step 3. F1"]
     assert re.findall(r"Step \d\. \w+", second)[0] == "Step 2. Recall"
 
 
@@ -276,8 +276,119 @@ def test_the_report_keeps_the_parts_in_order_around_an_unreadable_answer(exam):
     assert "1.precision: 100%; 1.recall: 100%" in result.report.read_text(encoding="utf-8")
 
 
-def test_marking_asks_for_the_file_of_a_topic_of_your_own(tmp_path):
-    file = byhand.new("own-speed", folder=tmp_path)
-    exam = byhand.sheet("own-speed", tmp_path / "exam", topics=file, format="text").folder
-    with pytest.raises(byhand.InputError, match="Name its file with --topics"):
-        byhand.mark(exam, exam / "teacher/key.csv")
+def adjust(exam, *rows, header="paper,column,marks,comment"):
+    (exam / "teacher/adjustments.csv").write_text("\n".join([header, *rows]), encoding="utf-8")
+
+
+def text_of(path):
+    return " ".join(path.read_text(encoding="utf-8").split())
+
+
+def test_the_marker_has_the_last_word_everywhere_and_every_time(exam):
+    adjust(
+        exam, 'a1,1.F1,"1,5",Right method <b>', "A001,1.precision,2,", "A001,1.recall,,Neat", "A003,1.f1,1,"
+    )
+    before = (exam / "teacher/adjustments.csv").read_bytes()
+    for _ in range(2):
+        result = mark(exam, "A001,0071,04-Mar,0.6,0.675,,", format="text")
+        (row, *_) = csv.DictReader(lines(result.marks))
+        assert [row[name] for name in ("1.precision", "1.recall", "1.f1", "Q1", "total")] == [
+            *("2", "2", "1.5", "5.5", "5.5")
+        ]
+        page, report = text_of(result.feedback / "0071-A001.txt"), text_of(result.report)
+        assert all(text in page for text in ("5.5 of 7 marks", "Right method <b>", "Neat"))
+        assert "pending" not in page
+        assert "the mean is 5.5" in report and "1.5 of 2" in report
+        assert "Adjustments to papers that were not marked: A003 in row 5." in result.notices
+    assert (exam / "teacher/adjustments.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (["B001,1.f1,1,"], "row 2: 'B001' is not a paper"),
+        (["A001,1.f2,1,"], "Did you mean '1.f1'"),
+        (["A001,1.f1,3,"], "run from 0 to 2"),
+        (["A001,1.f1,-1,"], "run from 0 to 2"),
+        (["A001,1.f1,most,"], "not a number"),
+        (["A001,1.f1,1,", "A001,1.f1,2,"], "also adjusted in row 2"),
+        (["A002,1.f1,1,"], "Add a column student"),
+    ],
+)
+def test_a_mistake_in_the_adjustments_is_named(exam, rows, message):
+    adjust(exam, *rows)
+    with pytest.raises(byhand.InputError, match=message):
+        mark(exam, f"A001,0071,{RIGHT}", f"A002,0072,{RIGHT}", f"A002,0073,{RIGHT}")
+
+
+def test_pending_answers_are_never_counted_as_nothing(exam):
+    result = mark(exam, f"A001,0071,{RIGHT}", "A002,0072,eh,eh,eh,0.2689,eh", format="text")
+    page, report = text_of(result.feedback / "0072-A002.txt"), text_of(result.report)
+    assert "the mean is 7 " in report and "pending, and so left out of the figures for totals: 1" in report
+    assert "0.5 of 0.5 marks so far, and 6.5 marks pending" in page
+    assert "0 of" not in page
+
+
+def test_the_report_names_students_lists_near_misses_and_links_to_their_feedback(exam):
+    result = mark(exam, "A001,0071,0.75,0.6,0.667,0.2689,0.7311")
+    report = text_of(result.report)
+    assert re.search(r"Near misses.*Student One.*1\.f1.*0\.667.*too few places", report)
+    assert (result.report.parent / re.search(r'href="(feedback/.+?)"', report)[1]).is_file()
+    assert "too few places" in text_of(result.feedback / "0071-A001.html")
+
+
+def test_a_tolerance_can_be_given_after_printing(tmp_path):
+    row = "A001,0071,0.75,0.6,0.67,0.27,0.75"
+    assert mark(set_exam(tmp_path, EXAM.format(settings="")), row).papers[0].total == 4
+    exam = set_exam(tmp_path, EXAM.format(settings='tolerance = "1%"'))
+    assert mark(exam, row).papers[0].total == 6.5
+    exam = set_exam(tmp_path, EXAM.format(settings="") + "tolerance = 0.02")
+    assert mark(exam, row).papers[0].total == 5
+
+
+def test_the_papers_own_words_head_the_columns_and_swapped_papers_keep_their_students(exam):
+    header = HEADER.replace("paper,student", "Paper code,Student ID")
+    result = mark(exam, f"A001,0072,{RIGHT}", "A002,0071,0.75,,,,", header=header)
+    assert {paper.student: paper.total for paper in result.papers} == {"0072": 7, "0071": 2}
+
+
+def test_an_id_that_a_spreadsheet_shortened_is_repaired_from_the_papers_code(tmp_path):
+    (tmp_path / "long.csv").write_text("id,name\n202712000071,One\n202712000072,Two\n", encoding="utf-8")
+    exam = set_exam(tmp_path, EXAM.format(settings="").replace("class.csv", "long.csv"))
+    result = mark(exam, f"A001,2.02712E+11,{RIGHT}", f'A002,"2,02712E+11",{RIGHT}')
+    assert [(paper.student, paper.name) for paper in result.papers] == [
+        ("202712000071", "One"),
+        ("202712000072", "Two"),
+    ]
+    assert not result.notices
+
+
+def drawn(folder, seed, variants=4):
+    return byhand.sheet(
+        ["precision-recall-f1", "softmax"], folder, format="text", seed=seed, variants=variants
+    )
+
+
+def without_exam_code(path):
+    copy = path.with_name("copy.csv")
+    copy.write_text("\n".join(line.rpartition(",")[0] for line in lines(path)), encoding="utf-8")
+    return copy
+
+
+@pytest.mark.parametrize("variants", [1, 4])
+def test_another_exams_answers_are_refused(tmp_path, variants):
+    exam, make_up = (drawn(tmp_path / name, seed, variants).folder for seed, name in enumerate("ab"))
+    for table in (make_up / "teacher/key.csv", without_exam_code(make_up / "teacher/key.csv")):
+        with pytest.raises(byhand.InputError, match="another exam"):
+            byhand.mark(exam, table)
+    assert not (exam / "teacher/marks.csv").exists()
+    assert not byhand.mark(exam, without_exam_code(exam / "teacher/key.csv")).notices
+
+
+def test_a_script_that_fits_another_paper_is_reported_without_accusing(tmp_path):
+    sheet = drawn(tmp_path / "exam", 1)
+    rows = [f"{paper.code},,{','.join(paper.key().values())}" for paper in sheet.record.papers]
+    rows[0] = rows[2].replace("A003", "A001")
+    (notice,) = mark(sheet.folder, *rows, header=",".join(sheet.record.columns())).notices
+    assert "A001 in row 2 fits A003 in question 1, 2." in notice
+    assert not re.search("cop|cheat", notice)

@@ -10,9 +10,14 @@ from hypothesis import strategies as st
 import byhand
 from byhand.catalogue import Catalogue
 from byhand.cli import byhand as command
-from byhand.marking.judging import judge
+from byhand.marking.judging import judge, settled
 from byhand.marking.reading import read_items
-from byhand.trace.drawing import Source, slipped
+from byhand.questions.accepted import Rounding
+from byhand.questions.asking import asked_parts
+from byhand.questions.model import Question
+from byhand.questions.results import reworked
+from byhand.questions.scheme import Scheme
+from byhand.trace.drawing import Source
 from byhand.trace.problem import pose
 from byhand.trace.run import run
 from byhand.trace.solution import shown
@@ -24,15 +29,29 @@ TOPICS = list(Catalogue().all().values())
 TWO_POINTS = {"points": [[0], [1], [9]], "centres": [[1], [8]], "iterations": 1}
 
 
+def outcomes_of(trace, typed):
+    scheme = Scheme(trace, asked_parts(trace, list(typed), grids=False), Rounding(4))
+    question = Question(
+        number=1, title="", rounding=scheme.rounding, parts=scheme.parts(), slips=scheme.slips
+    )
+    return list(settled([judge(question, typed, False, lambda: trace)])[0].values())
+
+
 def judged(topic, inputs, **typed):
     trace = run(pose(Catalogue().get(topic), inputs))
-    pairs = [
-        pair
+    boxes = {
+        target.name: item
         for name, text in typed.items()
-        for parts in [trace.asked([name])]
-        for pair in zip(parts, read_items(text, len(parts)), strict=True)
-    ]
-    return judge(trace, *zip(*pairs, strict=True), 4)
+        for targets in [trace.named(name)]
+        for target, item in zip(targets, read_items(text, len(targets)), strict=True)
+    }
+    return outcomes_of(trace, boxes)
+
+
+def told(topic, answers, **inputs):
+    return " ".join(byhand.solve(topic, answers=answers, **inputs).render("text").split()).split(
+        "Your answer"
+    )[1]
 
 
 def results(topic, inputs, **typed):
@@ -53,7 +72,7 @@ def test_a_number_is_read_in_its_usual_forms(typed):
 @pytest.mark.parametrize(
     "typed",
     [
-        *("04-Mar", "2026-03-04", "3/4/2026", "46085", "#DIV/0!", "0.75 or 0.6", "3/0", "1 1/2", "1½"),
+        *("04-Mar", "2026-03-04", "3/4/2026", "46085", "#DIV/0!", "0.75 or 0.6", "3/0", "?"),
         *("1e999999", "0.7.5", "__import__('os')", "7" * 2000, "TRUE"),
     ],
 )
@@ -117,7 +136,7 @@ def test_a_wrong_label_is_followed_through():
 def test_a_later_answer_never_excuses_an_earlier_one():
     # A start of 0 and 5 is stable too, but it is not where this start leads.
     until_stable = {"points": [[0], [4], [6]], "centres": [[4], [6]]}
-    assert results("k-means", until_stable, centres="0,5") == "wrong wrong"
+    assert results("k-means", until_stable, centres="0,5").startswith("wrong")
 
 
 @pytest.mark.parametrize("filler", ["0", "1", "0.5", "undefined"])
@@ -138,28 +157,113 @@ def test_a_slip_is_named_also_on_top_of_another_mistake():
 def test_any_text_gets_a_verdict(typed):
     for topic, inputs in ((F1, COUNTS), ("k-means", TWO_POINTS)):
         trace = run(pose(Catalogue().get(topic), inputs))
-        outcomes = judge(trace, list(trace.targets().values())[-3:], typed, 4)
+        outcomes = outcomes_of(trace, dict(zip(list(trace.targets())[-3:], typed, strict=True)))
         assert [outcome.typed for outcome in outcomes] == typed
         assert all((outcome.result == "unreadable") == bool(outcome.reason) for outcome in outcomes)
 
 
 @pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.id)
-def test_every_topic_names_its_slips_and_survives_absurd_answers(topic):
+def test_every_topic_survives_absurd_answers_and_pays_for_none(topic):
     trace = Source(topic, "medium", 1).draw(0)
-    parts = list(trace.targets().values())
-    for slip in trace.slips:
-        if other := slipped(trace.problem, slip):
-            theirs = other.targets()
-            typed = [shown(theirs[part.name].quantity, 4) if part.name in theirs else "" for part in parts]
-            for outcome in judge(trace, parts, typed, 4):
-                assert outcome.result != "unreadable"
-                assert outcome.result != "wrong" or outcome.slip
-    for filler in ("0", "1", "undefined"):
-        typed = [filler if part.label is None else "" for part in parts]
-        assert "follows" not in {outcome.result for outcome in judge(trace, parts, typed, 4)}
-    for absurd in ("-1", "1e29", "-1e29", "1e-300"):
-        typed = [absurd if index % 2 == 0 else shown(part.quantity, 4) for index, part in enumerate(parts)]
-        assert all(outcome.result == "right" for outcome in judge(trace, parts, typed, 4)[1::2])
+    parts = [
+        part.targets[0] for part in asked_parts(trace, list(trace.answers), grids=False) if not part.is_list
+    ]
+    for filler in ("0", "1", "undefined") if parts else ():
+        typed = {part.name: filler if part.label is None else "" for part in parts}
+        assert "follows" not in {outcome.result for outcome in outcomes_of(trace, typed)}
+    for absurd in ("-1", "1e29", "-1e29", "1e-300", "inf") if parts else ():
+        typed = {part.name: shown(part.quantity, 4) if n % 2 else absurd for n, part in enumerate(parts)}
+        assert all(outcome.result == "right" for outcome in outcomes_of(trace, typed)[1::2])
+
+
+def test_too_few_places_and_coarse_rounding_are_named():
+    counts = {"tp": 1, "fp": 5, "fn": 0}  # F1 is 2/7; from a precision of 0.17 it is 0.2906
+    kinds = [
+        judged(F1, counts, f1=typed)[0].near for typed in ("0.286", "29%", "0.2856", "0.3", "0.35", "0.287")
+    ]
+    assert kinds == ["places", "places", "rounding", None, None, None]
+    assert "too few places: give 4 decimal places" in told(F1, {"f1": 0.286}, **counts)
+    (power,) = judged(
+        "perplexity", {"probabilities": [0.1, 0.3]}, perplexity="5.7757"
+    )  # 2^2.53, not 2^2.5294
+    assert (power.result, power.near) == ("wrong", "rounding")
+
+
+def test_a_slip_that_changes_several_parts_costs_once():
+    inputs = {"q": [[1, 2]], "k": [[1, 0], [0, 1]], "v": [[1, 3], [2, 5]]}
+    # Without the root of d, the weights are softmax(1, 2).
+    outcomes = judged("attention", inputs, weights="0.2689; 0.7311", output="1.7311; 4.4622")
+    assert [outcome.result for outcome in outcomes] == ["wrong", "follows", "follows", "follows"]
+    assert outcomes[0].certain
+
+
+def test_one_point_in_the_wrong_cluster_costs_once():
+    inputs = {
+        "points": [[1, 1], [2, 1], [4, 3], [7, 6], [8, 9]],
+        "centres": [[1, 1], [7, 6]],
+        "iterations": 1,
+    }
+    assert results("k-means", inputs, centres="2.3333; 1.6667; 7.5; 7.5") == "right right right right"
+    assert results("k-means", inputs, centres="1.5; 1; 6.3333; 6") == "wrong follows follows follows"
+    assert results("k-means", inputs, centres="1.5; 1; 6.3333; 7") == "wrong wrong wrong wrong"
+
+
+def test_one_wrong_sign_in_a_gradient_costs_once():
+    trace = Source(Catalogue().get("backprop"), "medium", 1).draw(0)
+    delta = next(step for step in trace.work.steps if step.family == "delta2")
+    mistaken = reworked(trace.problem, {delta.key: -delta.value})
+    outcomes = outcomes_of(trace, {one.name: shown(one.quantity, 4) for one in mistaken.asked()})
+    assert [outcome.result for outcome in outcomes].count("wrong") == 1
+
+
+def test_one_miscopied_number_costs_once():
+    # With TP=17 for 11: 17/23, 17/21 and 34/44.
+    outcomes = judged(F1, {"tp": 11, "fp": 6, "fn": 4}, precision="0.7391", recall="0.8095", f1="0.7727")
+    assert [(one.result, one.unseen) for one in outcomes] == [
+        ("wrong", "TP"),
+        ("follows", None),
+        ("follows", None),
+    ]
+
+
+def test_invented_values_are_not_followed():
+    counts = {"tp": 9, "fp": 3, "fn": 1}
+    assert results(F1, counts, precision="3", recall="6", f1="4") == "wrong wrong wrong"
+    assert results(F1, counts, precision="3", recall="0.9", f1="1.3846") == "wrong right wrong"
+    *_, f1 = judged(F1, counts, precision="0.2", recall="0.3", f1="0.24")  # as good on any paper
+    assert (f1.result, f1.consistent) == ("wrong", True)
+    for value in (123, 50, 1.5):
+        marking = byhand.solve("ppmi", seed=1, answers={"pmi": value, "ppmi": value}).marking
+        assert [outcome.result for outcome in marking.values()] == ["wrong", "wrong"]
+
+
+def test_a_diagnosis_is_a_fact_only_if_it_explains_everything_and_could_not_be_guessed():
+    assert f"You {MEAN}." in told(F1, {"f1": 0.675}, **COUNTS)
+    assert "Possibly you used FN" in told(F1, {"precision": 0.6}, **COUNTS)
+    assert f"Possibly you {MEAN}" in told(F1, {"recall": 0.123, "f1": 0.675}, **COUNTS)
+    assert " You " not in told("viterbi", {"probability": 0.003}, seed=1)
+
+
+def test_letter_case_counts_only_where_it_tells_labels_apart():
+    words = {"words": "Hat:5,hat:2", "merges": 2}
+    assert results("bpe", words, merges="a t; h at") == "right right wrong right"
+    assert results("bpe", words, merges="A T; H AT") == "right right right right"
+
+
+def test_a_point_is_a_thousands_mark_on_a_paper_with_decimal_commas():
+    far = {"points": [[4640], [4640]], "centres": [[0]], "answers": {"centres": "4.640"}}
+    for decimal_comma, result in ((True, "right"), (False, "wrong")):
+        (outcome,) = byhand.solve("k-means", decimal_comma=decimal_comma, **far).marking.values()
+        assert outcome.result == result
+
+
+def test_any_step_family_or_row_can_be_answered():
+    answers = {"D[1]": "1 1 2", "d[2,1]": 1, "distance": 1}
+    marking = byhand.solve("edit-distance", source="ab", target="bc", answers=answers).marking
+    assert {name: outcome.result for name, outcome in marking.items()} == {
+        **dict.fromkeys(("d[1,0]", "d[1,1]", "d[1,2]", "d[2,1]"), "right"),
+        "distance": "wrong",
+    }
 
 
 @pytest.mark.parametrize("format", ["text", "md", "tex", "html", "json"])

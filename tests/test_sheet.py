@@ -18,8 +18,8 @@ from shared import contents
 from sklearn import metrics
 
 import byhand
-from byhand.exams.file import Exam, Question
-from byhand.exams.record import read_record
+from byhand.exams.file import Exam, Recipe
+from byhand.exams.record_file import read_record
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 QUESTIONS = """
@@ -60,7 +60,7 @@ def test_the_key_agrees_with_scikit_learn_on_the_numbers_that_are_printed(build)
     assert list(key[0])[:6] == ["paper", "student", "1.precision", "1.recall", "1.f1", "1.accuracy"]
     assert [set(row.values()) for row in blank] == [{code, ""} for code in ("A001", "A002", "A003")]
     for row, paper in zip(key, read_record(built.folder).papers, strict=True):
-        counts = paper.questions[1].given
+        counts = paper.questions[1].origin.given
         printed = (built.folder / "students" / f"{row['paper']}.md").read_text(encoding="utf-8")
         assert f"TP={counts['tp']}, FP={counts['fp']}, FN={counts['fn']}" in printed
         weights = [counts[name] for name in ("tp", "fp", "fn", "tn")]
@@ -88,7 +88,8 @@ def test_a_seed_gives_the_same_problems_in_any_format_and_the_same_bytes_on_two_
 def test_mending_a_title_marks_or_the_class_changes_nobodys_questions(build):
     def problems(built):
         return {
-            p.name: (p.code, [(q.given, q.options) for q in p.questions[:3]]) for p in built.record.papers
+            p.name: (p.code, [(q.origin, q.parts[0].options) for q in p.questions[:3]])
+            for p in built.record.papers
         }
 
     first = problems(build(roster="1,One\n2,Two\n3,Three\n"))
@@ -146,10 +147,10 @@ def test_a_second_practice_sheet_goes_beside_the_first(tmp_path):
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: "", "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
-        (lambda text: text.replace('"tp": ', '"tp": 1', 1), "checksum"),
-        (lambda text: text.replace('"marks": "1"', '"marks": "1/0"', 1), "damaged"),
-        (lambda text: text.replace('"places": 4', '"places": 400', 1), "damaged"),
-        (lambda text: json.dumps({"version": 2}), "Upgrade byhand"),
+        (lambda text: text.replace('"tp":', '"tp":1', 1), "checksum"),
+        (lambda text: text.replace('"kind":"number"', '"kind":"1/0"', 1), "damaged"),
+        (lambda text: text.replace('"places":4', '"places":400', 1), "damaged"),
+        (lambda text: json.dumps({"version": 3}), "Upgrade byhand"),
         (None, "record .* is missing"),
     ],
 )
@@ -273,7 +274,9 @@ def test_the_example_exams_build_and_span_the_catalogue(tmp_path):
         for path in (EXAMPLES / "nlp-midterm.toml", EXAMPLES / "ml-final.toml")
     ]
     papers = [record.papers[0] for record in records]
-    assert {q.topic for paper in papers for q in paper.questions} == {t.id for t in byhand.list_topics()}
+    assert {q.origin.topic for paper in papers for q in paper.questions} == {
+        t.id for t in byhand.list_topics()
+    }
     assert [sum(q.marks for q in paper.questions) for paper in papers] == [60, 100]
 
 
@@ -299,7 +302,7 @@ VALUES = st.recursive(
 @settings(max_examples=300)
 @given(
     st.dictionaries(st.sampled_from(Exam.__struct_encode_fields__), VALUES, max_size=1),
-    st.dictionaries(st.sampled_from(Question.__struct_fields__), VALUES, max_size=1),
+    st.dictionaries(st.sampled_from(Recipe.__struct_fields__), VALUES, max_size=1),
 )
 def test_any_value_in_an_exam_file_gives_papers_or_a_clear_refusal(head, question):
     with TemporaryDirectory() as folder:

@@ -91,7 +91,7 @@ def test_markup_stays_text_and_only_the_teacher_gets_answers(tmp_path, read, for
         for part in question.parts:
             answer = part.key.lstrip("-").partition("e")[0]
             assert answer in solutions
-            assert question.options or (answer in key and answer not in paper)
+            assert question.parts[0].options or (answer in key and answer not in paper)
 
 
 def test_all_pdf_starts_each_paper_on_a_leaf_and_numbers_its_pages(tmp_path):

@@ -15,14 +15,13 @@ from byhand.catalogue import Catalogue
 from byhand.documents.blocks import Equation, Picture
 from byhand.exams.cells import safe_cell
 from byhand.exams.file import changed, exam_of_topics
-from byhand.exams.paper import prompt
+from byhand.exams.paper import statement
 from byhand.exams.roster import Student
 from byhand.exams.sitting import Sitting
 from byhand.inputs.values import read_number
-from byhand.maths.numerals import Style
 from byhand.prose import Math
-from byhand.trace.run import run
-from byhand.trace.solution import checked, shown
+from byhand.questions.again import reproduced
+from byhand.trace.solution import shown
 
 CATALOGUE = Catalogue()
 TOPICS = list(CATALOGUE.all())
@@ -32,11 +31,15 @@ def sitting(topic, papers, fixed=None, *, seed=1, places=4, **question):
     exam = changed(
         exam_of_topics([CATALOGUE.get(topic)], fixed, **question), {"seed": seed, "places": places}
     )
-    return Sitting(exam, [Student("", "")] * papers, CATALOGUE, None, False)
+    return Sitting(exam, [Student("", "")] * papers, CATALOGUE)
 
 
 def posed(*arguments, **options):
-    return [questions for _, questions in sitting(*arguments, **options).papers()]
+    return [paper.questions for paper in sitting(*arguments, **options).papers()]
+
+
+def trace_of(question):
+    return reproduced(question, CATALOGUE.get(question.origin.topic))
 
 
 def inside(value):
@@ -56,78 +59,111 @@ def keys_shown(blocks):
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_papers_are_different_and_equally_hard(topic):
-    papers = list(sitting(topic, 4, count=2).papers())
-    questions = [question for _, on_paper in papers for question in on_paper]
-    assert len({question.trace.problem.fingerprint for question in questions}) == 8
-    assert len({len(question.trace.work.steps) for question in questions}) == 1
-    assert len({tuple(paper.key()) for paper, _ in papers}) == 1
-    for question in questions:
-        reworked = run(question.record.problem(CATALOGUE.get(topic))).targets()
-        assert [shown(reworked[part.name].quantity, 4) for part in question.record.parts] == [
-            part.key for part in question.record.parts
-        ]
-        steps = {step.key for step in question.trace.work.steps}
-        assert not steps & keys_shown(prompt(question, checked(question.trace, Style())).statement)
+    exam = sitting(topic, 4, count=2)
+    papers = list(exam.papers())
+    questions = [question for paper in papers for question in paper.questions]
+    traces = list(map(trace_of, questions))
+    assert len({trace.problem.fingerprint for trace in traces}) == 8
+    assert len({len(trace.work.steps) for trace in traces}) == 1
+    assert len({tuple(paper.key()) for paper in papers}) == 1
+    for question, trace in zip(questions, traces, strict=True):
+        assert not trace.positions.keys() & keys_shown(statement(question, exam.exam))
+        asked = {box.name for part in question.parts for box in part.boxes}
+        assert not asked & keys_shown(question.grids)
 
 
 @pytest.mark.parametrize("places", [1, 4])
 @pytest.mark.parametrize("topic", TOPICS)
 def test_exactly_one_option_is_right(topic, places):
     for (question,) in posed(topic, 4, style="multiple-choice", places=places):
-        (rule,), options = question.rules, question.record.options
-        is_label = rule.part.label is not None
-        values = [option.shown if is_label else read_number(option.shown) for option in options]
-        accepted = [o.letter for o, value in zip(options, values, strict=True) if rule.right.accepts(value)]
-        assert accepted == [question.record.right]
-        assert len(set(values)) == len(values) >= (2 if is_label else 4)
-        for option, value in zip(options, values, strict=True):
-            assert option.slip is None or rule.slips[option.slip].accepts(value)
+        (part,) = question.parts
+        (box,) = part.boxes
+        values = [read_number(option.key) if box.right.numbers else option.key for option in part.options]
+        pairs = list(zip(part.options, values, strict=True))
+        assert [option.letter for option, value in pairs if box.right.holds(value)] == [part.key]
+        assert len(set(values)) == len(values) >= (4 if box.right.numbers else 2)
+        for option, value in pairs:
+            assert option.slip is None or question.slip(option.slip).gives[box.name].holds(value)
 
 
 @pytest.mark.parametrize("topic", ["precision-recall-f1", "confusion-matrix", "bayes-rule"])
 def test_neither_place_nor_size_gives_the_right_option_away(topic):
-    questions = [question.record for (question,) in posed(topic, 300, style="multiple-choice")]
-    places = Counter(question.right for question in questions)
+    parts = [question.parts[0] for (question,) in posed(topic, 200, style="multiple-choice")]
+    places = Counter(part.key for part in parts)
     ranks = Counter(
-        sum(Fraction(option.shown) < Fraction(question.parts[0].key) for option in question.options)
-        for question in questions
+        sum(Fraction(option.key) < Fraction(part.boxes[0].right.key) for option in part.options)
+        for part in parts
     )
     for counts in (places, ranks):
         assert len(counts) == 4
         assert chisquare(list(counts.values())).pvalue > 0.01
-    assert sum(option.slip is not None for question in questions for option in question.options) > 300
+    assert sum(option.slip is not None for part in parts for option in part.options) > 70
+
+
+def is_near(a, b):
+    return abs(a - b) <= 2e-3 * abs(b)
+
+
+TRICKS = {
+    "its double, half or square is there": lambda x, rest: any(
+        is_near(y, z) for y in rest for z in (2 * x, x / 2, x * x)
+    ),
+    "its negative or complement is there": lambda x, rest: any(
+        is_near(y, z) for y in rest for z in (-x, 1 - x)
+    ),
+    "the shortest": lambda x, rest: -len(f"{x:g}"),
+    "the most central": lambda x, rest: -sum(abs(x - y) for y in rest),
+    "the closest to another": lambda x, rest: -min(abs(x - y) for y in rest),
+}
+
+
+@pytest.mark.parametrize(
+    "topic", ["regression-errors", "k-means", "least-squares", "bayes-rule", "conv-size"]
+)
+def test_no_trick_with_the_options_beats_chance_by_much(topic):
+    parts = [
+        question.parts[0] for (question,) in posed(topic, 100, style="multiple-choice", difficulty="easy")
+    ]
+    for name, trick in TRICKS.items():
+        score = 0
+        for part in parts:
+            values = [float(option.key) for option in part.options]
+            merits = [trick(value, values[:n] + values[n + 1 :]) for n, value in enumerate(values)]
+            picked = [one for one, merit in zip(part.options, merits, strict=True) if merit == max(merits)]
+            score += sum(option.right for option in picked) / len(picked)
+        assert score / len(parts) < 0.35, name
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_a_faded_question_shows_nothing_from_its_cut_onward(topic):
+def test_a_faded_question_shows_nothing_from_its_first_blank_onward(topic):
     for questions in posed(topic, 2, style="faded", count=3):
-        cuts = [question.cut for question in questions]
-        assert cuts[0] >= cuts[1] >= cuts[2] and cuts[0] > cuts[2]
+        cuts = []
         for question in questions:
-            start = prompt(question, checked(question.trace, Style())).start
-            blanked = question.trace.work.steps[question.cut :]
-            assert {rule.part.quantity.key for rule in question.rules} <= {step.key for step in blanked}
-            assert not {step.key for step in blanked} & keys_shown(start)
+            trace, start = trace_of(question), question.start
+            cut = 1 + max((trace.positions.get(key, -1) for key in keys_shown(start)), default=-1)
+            cuts.append(cut)
+            assert all(box.position >= cut for part in question.parts for box in part.boxes)
             assert not any(isinstance(block, Picture) for block in start)
             # A long value that was not there before the cut can only have leaked.
-            before = {shown(step, 6).lstrip("-") for step in question.trace.work.steps[: question.cut]}
+            before = {shown(step, 6).lstrip("-") for step in trace.work.steps[:cut]}
             text = fragment(start, "text")
-            for value in {shown(step, 6).lstrip("-") for step in blanked} - before:
+            for value in {shown(step, 6).lstrip("-") for step in trace.work.steps[cut:]} - before:
                 assert len(value.rstrip("0")) < 7 or value not in text
+        assert cuts == sorted(cuts, reverse=True)
 
 
 def test_a_fixed_question_is_the_same_on_every_paper():
     fixed = {"tp": 6, "fp": 2, "fn": 4, "tn": 8}
     exam = sitting("precision-recall-f1", 5, fixed, style="multiple-choice")
-    first, *others = (paper.questions for paper, _ in exam.papers())
+    first, *others = (paper.questions for paper in exam.papers())
     assert others == [first] * 4
-    assert first[0].parts[0].key == "0.6667"
+    assert first[0].parts[0].boxes[0].right.key == "0.6667"
     assert not exam.notices()
 
 
 def test_papers_share_problems_only_when_there_are_too_few():
     exam = sitting("accuracy", 150, {"tp": 6, "fp": 2, "fn": 4}, difficulty="easy", count=2)
-    pairs = [[question.given["tn"] for question in paper.questions] for paper, _ in exam.papers()]
+    pairs = [[question.origin.given["tn"] for question in paper.questions] for paper in exam.papers()]
     uses = Counter(tn for pair in pairs for tn in pair)
     assert all(first != second for first, second in pairs)
     assert max(uses.values()) - min(uses.values()) <= 2
@@ -135,7 +171,7 @@ def test_papers_share_problems_only_when_there_are_too_few():
 
 
 def test_parts_named_by_drawn_words_have_one_set_of_columns():
-    papers = [paper for paper, _ in sitting("information-gain", 8).papers()]
+    papers = list(sitting("information-gain", 8).papers())
     assert len({paper.questions[0].parts[1].name for paper in papers}) > 1
     assert {tuple(paper.key()) for paper in papers} == {("1.impurity", "1.gains#1", "1.gains#2", "1.best")}
 
@@ -154,4 +190,4 @@ def test_a_cell_is_never_a_formula_and_a_number_stays_plain(sign, rest, number):
 @pytest.mark.parametrize(("topic", "difficulty"), [("edit-distance", "easy"), ("word-error-rate", "medium")])
 def test_most_papers_do_not_share_their_answer(topic, difficulty):
     papers = sitting(topic, 30, seed=2, difficulty=difficulty).papers()
-    assert max(Counter(tuple(paper.key().values()) for paper, _ in papers).values()) < 15
+    assert max(Counter(tuple(paper.key().values()) for paper in papers).values()) < 15

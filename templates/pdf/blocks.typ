@@ -132,7 +132,9 @@
 })
 
 #let answer_space(it, write) = {
-  block(height: it.lines * 14.5pt, spacing: 0pt, sticky: it.boxes != (), breakable: false)
+  // Typst skips an empty block, and would then take the next question to belong with this one.
+  let end = if it.boxes == () { (fill: white) } else { (sticky: true) }
+  block(height: it.lines * 14.5pt, spacing: 0pt, breakable: false, ..end)
   v(it.lines * 1fr) // The questions on a page share whatever room is left.
   if it.boxes == () { return }
   let across = calc.min(it.across, it.boxes.len())

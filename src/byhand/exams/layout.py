@@ -107,7 +107,7 @@ def with_space(
     page: float,
     used: float,
 ) -> list[Block]:
-    """A question with its `start` of working, grids, space and boxes: on one page, if that leaves room to work.
+    """A question with its `start` of working, grids, space and boxes: on one page, if there is room to work.
 
     `used` is how much of the first page the masthead takes. If too little is left, that page is a cover.
     """
@@ -117,9 +117,9 @@ def with_space(
     across = ceil(len(boxes) / rows) if rows > 1 else across  # four boxes make a square
     start = (*start, *grids)
     space, left = min(wanted, MOST_SPACE), page - height((*statement, *start)) - BOX_HEIGHT * rows
-    if left >= min(space, LEAST_SPACE + space / 8):
+    if left >= (-OVERESTIMATE if grids else min(space, LEAST_SPACE + space / 8)):  # a grid is room to work
         is_overleaf = bool(used) and left - used + OVERESTIMATE < space / 2
-        space = min(space, left if is_overleaf else max(1, left - used))
+        space = min(space, max(1, left if is_overleaf else left - used))
         above: list[Block] = [together([*statement, *start])]
     else:
         is_overleaf = bool(used) and height(statement) + used > page

@@ -117,7 +117,7 @@ def working_space(question: Question) -> float:
     if question.start:
         rest = max(layout.LEAST_SPACE, lines - layout.working_lines(question.start) / 2)
         return rest if question.start[-1] == CARRY_ON else 2  # the blanks are the working space
-    if all(part.options or part.in_grid for part in question.parts):  # little is written outside the boxes
+    if question.grids or all(part.options for part in question.parts):  # little is written outside these
         return max(layout.LEAST_SPACE, lines / 3)
     return lines + BY_HAND_LINES * float(sum(part.marks for part in question.parts if part.kind == "by-hand"))
 

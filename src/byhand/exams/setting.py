@@ -36,7 +36,7 @@ SHARED_ENOUGH = 0.03  # of the marks that another paper's key would earn; a prob
 
 
 class Slot(NamedTuple):
-    """A numbered question. `fading` is its place among the faded ones on its topic, and how many those are."""
+    """A numbered question. `fading` is its place among the faded ones on its topic, and their count."""
 
     number: int
     fading: tuple[int, int] = (0, 1)
@@ -55,7 +55,7 @@ def _told_apart(scheme: Scheme) -> int:
 
 
 class QuestionSetter:
-    """Sets the questions of one recipe. `printed` holds, by number, those that an earlier build put on paper."""
+    """Sets the questions of one recipe. `printed` holds, by number, those of an earlier build."""
 
     def __init__(self, exam: Exam, position: int, topic: Topic, seed: int, uses: Counter[Identity]) -> None:
         self.exam, self.recipe, self.topic, self._seed = exam, exam.questions[position], topic, seed
@@ -91,7 +91,7 @@ class QuestionSetter:
         }
 
     def still_sets(self, slot: Slot, recorded: Mapping[str, Any]) -> bool:
-        """Whether a recorded recipe is this one. A convention that the topic has gained since is no change."""
+        """Whether a recorded recipe is this one. A convention that the topic has gained is no change."""
         usual = {name: convention.default for name, convention in self.topic.conventions.items()}
         return self.as_recorded(slot) == {**recorded, "conventions": usual | recorded.get("conventions", {})}
 

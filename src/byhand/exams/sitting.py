@@ -201,7 +201,7 @@ class Sitting:
         notices = []
         if self._as_printed:
             notices.append(
-                f"The topic of question {_listed(self._as_printed)} no longer gives the key that was printed. "
+                f"The topic of question {_listed(self._as_printed)} no longer gives the printed key. "
                 "These papers keep that key. To set the question afresh, under new paper codes, add --force."
             )
         if self._repeated:
@@ -211,8 +211,8 @@ class Sitting:
             )
         if poor := {number for setter in self._slots.values() for number in setter.poor}:
             notices.append(
-                f"Rounding in the working can move an answer to question {_listed(poor)} by over 2%, onto what "
-                "a slip gives, or past a choice. More places, or other inputs, would make it a sharper test."
+                f"Rounding in the working can move an answer to question {_listed(poor)} by over 2%, onto "
+                "what a slip gives, or past a choice. More places, or other inputs, make a sharper test."
             )
         if self._leavers:
             codes = ", ".join(paper.code for paper in self._leavers[:10]) + ", …" * (len(self._leavers) > 10)

@@ -93,7 +93,7 @@ def back_pages(exam: Exam, questions: Sequence[Question]) -> list[Block]:
 
 
 def _key_row(paper: Paper, style: Style) -> dict[str, str]:
-    """A paper's answers by column. The parts of one answer share a cell, in order, but a grid's rows do not."""
+    """A paper's answers by column. The parts of one answer share a cell, but a grid's rows do not."""
     cells: dict[str, list[str]] = {}
     for question in paper.questions:
         for part in question.parts:

@@ -50,8 +50,9 @@ def marked_attempt(trace: Trace, answers: Mapping[str, object], style: Style) ->
 
 
 def _member(member: object) -> str:
-    is_set = isinstance(member, list | tuple | set | frozenset)
-    return "{" + ", ".join(map(str, member)) + "}" if is_set else str(member)  # type: ignore[call-overload]
+    if isinstance(member, list | tuple | set | frozenset):
+        return "{" + ", ".join(map(str, member)) + "}"
+    return str(member)
 
 
 def with_verdicts(worked: Document, attempt: Attempt, style: Style) -> Document:

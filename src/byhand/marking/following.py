@@ -26,7 +26,7 @@ class Followed(NamedTuple):
 
 
 class Following:
-    """A problem worked on from a student's answers. An impossible value is never carried, nor ever follows."""
+    """A problem worked on from a student's answers. An impossible value is not carried, nor follows."""
 
     def __init__(self, trace: Trace, rounding: Rounding, reads: Mapping[str, Read], wrong: set[str]) -> None:
         self._trace, self._rounding = trace, rounding

@@ -51,7 +51,7 @@ def judge(
                 is_right = part.accepted(box).holds(read.reply, cased=box.cased)
                 if not is_right and may_be_shortened(read, box):
                     raise InputError(
-                        f"{excerpt(text)} is right as far as it goes, and a spreadsheet may have cut it short."
+                        f"{excerpt(text)} is right as far as it goes: a spreadsheet may have cut it short."
                     )
             except InputError as error:
                 outcomes[box.name] = Outcome(box.name, text, "unreadable", reason=str(error))
@@ -65,7 +65,7 @@ def judge(
 
 
 def settled(judgements: Sequence[Judgement]) -> list[dict[str, Outcome]]:
-    """The outcomes of a whole script. It has the benefit of the doubt if it is mostly this paper's working."""
+    """The outcomes of a whole script. It has the benefit of the doubt if it shows this paper's working."""
     is_credible = sum(judgement.credit for judgement in judgements) >= 0
     return [
         judgement.outcomes
@@ -127,7 +127,8 @@ class _Attempt:
         for part, box in self._boxes if self._wrong else ():
             if box.name in self._wrong:
                 self._outcomes[box.name] = outcome = self._verdict(part, box, has_drifted)
-                if outcome.result == "wrong" and not (outcome.slip or outcome.near or outcome.consistent):
+                is_slip = any(self._gives(slip, box.name) for slip in self._made)
+                if outcome.result == "wrong" and not (is_slip or outcome.near or outcome.consistent):
                     self._unexplained.append(box)
             has_drifted = has_drifted or not box.right.holds(self._reads[box.name].reply, cased=box.cased)
         self._look_for_an_unseen_mistake()
@@ -138,7 +139,10 @@ class _Attempt:
     def _verdict(self, part: Part, box: Box, has_drifted: bool) -> Outcome:
         name, read = box.name, self._reads[box.name]
         if made := next((slip for slip in self._made if self._gives(slip, name)), None):
-            return Outcome(name, read.typed, "follows", made.wording)
+            if any(digits(self._reads[other]) for other in made.gives if self._gives(made, other)):
+                return Outcome(name, read.typed, "follows", made.wording)
+            self._weakly[name] = True  # noughts and labels are what a guesser writes too
+            return Outcome(name, read.typed, "wrong", made.wording, consistent=True)
         if has_drifted and (outcome := self._followed(part, box)):
             return outcome
         if _has_too_few_places(read, box):
@@ -163,7 +167,8 @@ class _Attempt:
             changed = [other for other in slip.gives if other in self._reads]
             given = [other for other in changed if self._gives(slip, other)]
             evidence = sum(digits(self._reads[other], slip.gives[other]) for other in given)
-            fits.append((2 * len(given) - len(changed), slip, given == changed, evidence >= TELLING))
+            is_borne_out = given == changed and (evidence > 0 or len(self._reads) == len(self._outcomes))
+            fits.append((2 * len(given) - len(changed), slip, is_borne_out, evidence >= TELLING))
         best = [fit for fit in fits if fit[0] == max(score for score, *_ in fits)]
         if not best:
             return None
@@ -195,21 +200,12 @@ class _Attempt:
                 if self._wrong[0] == name:  # it rests only on answers that are within the tolerance
                     return Outcome(name, read.typed, "right")
                 few = max(FEW_MISTAKES, len(self._boxes) // 10)
-                if (
-                    (is_own or not self._unexplained)
-                    and len(self._unexplained) <= few
-                    and not self._is_idle()
-                ):
+                if (is_own or not self._unexplained) and len(self._unexplained) <= few:
                     return Outcome(name, read.typed, "follows")
                 if is_own or not is_far_fetched:
                     self._weakly[name] = is_own
                 return Outcome(name, read.typed, "wrong", consistent=True)
         return None
-
-    def _is_idle(self) -> bool:
-        """Whether the mistakes so far are explained by nothing better than a match that a guess could hit."""
-        earlier = (name for name in self._wrong if self._outcomes[name].slip or self._outcomes[name].near)
-        return not self._unexplained and not any(digits(self._reads[name]) for name in earlier)
 
     def _is_empty(self, box: Box, is_own: bool) -> bool:
         """Whether the earlier answers left nothing to work out, as when every box is filled with 0 or 0.5."""
@@ -247,13 +243,13 @@ class _Attempt:
             return
         first, *later = self._wrong
         self._outcomes[first] = Outcome(first, self._reads[first].typed, "wrong", unseen=found.symbol)
-        self._unexplained, self._weakly = (
-            self._unexplained[:1],
-            {} if found.is_own else dict.fromkeys(later, False),
-        )
+        self._unexplained, self._weakly = self._unexplained[:1], {}
         for name in later:
-            result = "follows" if found.is_own else "wrong"
-            self._outcomes[name] = Outcome(name, self._reads[name].typed, result, consistent=not found.is_own)  # type: ignore[arg-type]
+            if found.is_own:
+                self._outcomes[name] = Outcome(name, self._reads[name].typed, "follows")
+            else:
+                self._outcomes[name] = Outcome(name, self._reads[name].typed, "wrong", consistent=True)
+                self._weakly[name] = False
 
     def _hedge(self) -> None:
         """A slip is certain only if no other mistake is needed to explain the answers."""
@@ -268,6 +264,6 @@ class _Attempt:
         own: dict[str, list[bool]] = {}
         for part, box in self._boxes:
             outcome, read = self._outcomes[box.name], self._reads[box.name]
-            is_worked = outcome.result != "wrong" or bool(outcome.slip or outcome.near)
+            is_worked = not outcome.consistent and box not in self._unexplained
             own.setdefault(part.name, []).append(is_worked and (part.in_grid or digits(read) > 0))
         return sum(map(all, own.values()))

@@ -39,7 +39,7 @@ class OtherPapers:
         return found
 
     def fitted_by(self, marked: MarkedPaper) -> tuple[str, list[int]] | None:
-        """The code of another paper that some questions' answers fit too well for chance, and their numbers."""
+        """The code of another paper that some answers fit too well for chance, and their questions."""
         evidence: Counter[str] = Counter()
         numbers: dict[str, list[int]] = {}
         in_all = 0
@@ -102,8 +102,8 @@ def belonging(record: Record, submissions: Submissions, marked: Sequence[MarkedP
         if (fit := fits.get(paper.row))
     ]
     notices = [
-        "Answers that fit another paper's key, marked against the paper named. A code may have been mistyped, "
-        f"or papers swapped: {'; '.join(cases)}."
+        "Answers that fit another paper's key, marked against the paper named. A code may have been "
+        f"mistyped, or papers swapped: {'; '.join(cases)}."
     ] * bool(cases)
     if 2 * len(fits) < len(marked):
         notices += _whole_table(record, submissions, [paper for paper in marked if paper.row not in fits])
@@ -135,10 +135,8 @@ def _whole_table(record: Record, submissions: Submissions, marked: Sequence[Mark
     is_worked = any(one.consistent and _key_digits(one.typed) >= TELLING for one in telling)
     if not submissions.names_exam and (has_strangers or (is_worked and 2 * len(rows) > len(marked))):
         raise InputError(
-            f"The answers in {submissions.table} seem to be for another exam or edition: next to none of them "
-            f"fits these papers, whose footer says Exam {record.code}. If they are for this one, add an empty "
-            f"column headed {code_column(record.code)}."
+            f"The answers in {submissions.table} seem to be for another exam or edition: next to none "
+            "of them fits these papers. If they are for this one, add an empty column headed "
+            f"{code_column(record.code)}."
         )
-    return [
-        f"Next to none of the answers fits these papers. Check that their footers say Exam {record.code}."
-    ]
+    return ["Next to none of the answers fits these papers. Check that they are for this exam."]

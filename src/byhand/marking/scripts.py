@@ -57,7 +57,7 @@ class Script(Struct, frozen=True):
 
 
 class PaperNames:
-    """Papers by a code or an id, also where that was typed in another case, or a spreadsheet has changed it."""
+    """Papers by a code or an id, also one that is in another case, or that a spreadsheet has changed."""
 
     def __init__(self, record: Record) -> None:
         self._codes = _spellings((paper.code, paper) for paper in record.every_paper())
@@ -68,7 +68,7 @@ class PaperNames:
         return self._codes.get(typed) or self._codes.get(_loose(typed)) if typed else None
 
     def by_student(self, typed: str, named: Paper | None) -> Paper | None:
-        """The paper that was printed for this id. Where the id is damaged, the paper `named` may repair it."""
+        """The paper that was printed for this id. The paper `named` may repair a damaged id."""
         if named and (typed in ("", named.student.lstrip("0")) or _is_shortened(named.student, typed)):
             return named
         if _SCIENTIFIC.fullmatch(typed):
@@ -114,7 +114,7 @@ class Submissions(Struct, frozen=True):
 
 
 def columns_of(question: Question) -> dict[str, list[str]]:
-    """Each column that may hold answers, with their boxes: those of one cell, then a part, then a whole list."""
+    """Each column that may hold answers, with their boxes: cells first, then parts, then whole lists."""
     cells = (box.name for part in question.parts if part.in_grid for box in part.boxes)
     own = {name: [name] for name in cells}
     lists: dict[str, list[str]] = {}

@@ -38,11 +38,11 @@ class Range(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
         high, high_closed = max((self.high, not self.high_open), (other.high, not other.high_open))
         return Range(low, high, low_open, not high_closed)
 
-    def beside_zero(self, value: Value) -> "Range":
-        """The part that is on this value's side of 0. Rounding never excuses 0, or the other sign."""
-        if value > 0 >= self.low:
-            return Range(mpq(0), self.high, True, self.high_open)
-        return Range(self.low, mpq(0), self.low_open, True) if value < 0 <= self.high else self
+    def beside_zero(self, least: Value) -> "Range":
+        """The part on one side of 0, from `least` if it reaches 0. Rounding never excuses 0, or a wrong sign."""
+        if least > 0 >= self.low:
+            return Range(least, self.high, False, self.high_open)
+        return Range(self.low, least, self.low_open) if least < 0 <= self.high else self
 
 
 class Accepted(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -1,4 +1,4 @@
-"""Working a stored question again. Its topic is trusted only while it still gives the key that was printed."""
+"""Working a stored question again. Its topic is trusted only while it still gives the printed key."""
 
 from collections.abc import Sequence
 

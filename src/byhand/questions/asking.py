@@ -1,7 +1,6 @@
 """Which parts a question has, from the names in `ask`."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 from msgspec import Struct
 
@@ -120,12 +119,16 @@ def stage_title(trace: Trace, target: Target) -> str:
     return title
 
 
+def is_symbol_reused(trace: Trace, target: Target) -> bool:
+    """Whether other steps have its symbol too, as in each round of an iteration."""
+    return sum(step.symbol == target.quantity.symbol for step in trace.work.steps) > 1
+
+
 def title_of(trace: Trace, target: Target) -> Prose:
     """What a question calls a target. A symbol that is used again in each round needs its stage too."""
-    if target.name in trace.targets() or not target.place:
+    if target.name in trace.targets() or not target.place or not is_symbol_reused(trace, target):
         return target.title
-    is_reused = sum(step.symbol == target.quantity.symbol for step in trace.work.steps) > 1
-    return (*target.title, f" in “{stage_title(trace, target)}”") if is_reused else target.title
+    return (*target.title, f" in “{stage_title(trace, target).partition(':')[0]}”")
 
 
 def as_label(title: Prose) -> Prose:
@@ -138,14 +141,18 @@ def as_label(title: Prose) -> Prose:
 
 
 def wanted(trace: Trace, parts: Iterable[Asked]) -> Prose:
-    """What is to be found, in words. A group that is asked for whole, or as a grid, goes by its own name."""
+    """What is to be found, in words. A group that is asked for whole goes by its own name."""
+    groups: dict[str, list[Asked]] = {}
+    for part in parts:
+        groups.setdefault(part.group, []).append(part)
     items = []
-    ordered = sorted(parts := list(parts), key=lambda part: [one.group for one in parts].index(part.group))
-    for group, members in groupby(ordered, lambda part: part.group):
-        some = list(members)
-        about = prose(some[0].wording)
-        if some[0].is_list or some[0].in_grid or len(some) == len(trace.named(group)):
+    for group, some in groups.items():
+        about, every = prose(some[0].wording), trace.named(group)
+        if some[0].is_list or sum(len(part.targets) for part in some) == len(every):
             items.append(about)
+        elif any(part.in_grid for part in some):
+            is_whole = len(some) == len(_rows(every))
+            items.append(about if is_whole else (*about, " (as far as there are boxes)"))
         else:  # a symbol alone would not say what it is
             titles = listed(title_of(trace, part.targets[0]) for part in some)
             items.append((*titles, " (part of ", *about, ")"))

@@ -5,12 +5,12 @@ what rounding makes of its ends. So one pass covers every choice of where to rou
 """
 
 from collections.abc import Iterator, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import gmpy2
 from gmpy2 import mpfr, mpq
 
-from byhand.maths.expression import Expr, Folded, Quantity, Shape
+from byhand.maths.expression import Expr, Folded, Quantity
 from byhand.maths.numbers import ARITHMETIC, SMALL, Value, has_decimal, is_exact, is_whole
 from byhand.maths.operators import OPERATORS
 from byhand.trace.run import Trace
@@ -126,8 +126,8 @@ class Band:
         has_moved = self._has_moved(expr)
         if not has_moved and (self._round is None or is_whole(step.value)):
             return
-        if step.candidates:
-            self._weigh(step.candidates[step.label], step)  # type: ignore[index]
+        if step.candidates and step.label is not None:
+            self._weigh(step.candidates[step.label], step)
             return
         if expr.shape is None and (source := expr.leaves[0]).key and source.key not in self._carried:
             found = self._found.get(source.key, (step.value, step.value))  # a copy is not rounded twice
@@ -165,16 +165,15 @@ class Band:
         leaves = iter(expr.leaves)
         return self._leaf(next(leaves)) if expr.shape is None else self._node(expr.shape, leaves)
 
-    def _node(self, shape: Shape, leaves: Iterator[Quantity]) -> Interval:
-        assert shape is not None
+    def _node(self, shape: Any, leaves: Iterator[Quantity]) -> Interval:
         name, *shapes = shape
         operands = [
-            self._leaf(next(leaves)) if one is None else self._rounded(self._node(one, leaves))  # type: ignore[arg-type]
+            self._leaf(next(leaves)) if one is None else self._rounded(self._node(one, leaves))
             for one in shapes
         ]
         while name == "*" and len(operands) > 2:  # a long product is worked a factor at a time
             operands[:2] = [self._rounded(_applied("*", operands[:2]))]
-        return _applied(str(name), operands)
+        return _applied(name, operands)
 
     def _leaf(self, leaf: Quantity) -> Interval:
         if leaf.key in self._used:

@@ -157,7 +157,7 @@ class _Numbers:
     def _filling(self, room: dict[bool, int], attempt: int) -> list[Offered]:
         chance, wanted, right = self._chance, sum(room.values()), from_decimal(self.right)
         slips = chance.shuffled(self._slips)[: wanted - attempt % (wanted + 1)]
-        groups = (*slips, *chance.shuffled(self._miscopies)[attempt % 2 :])
+        groups = (*slips, *chance.shuffled(self._miscopies)[: MISCOPIES * (attempt % 3 < 2)])
         made_up = (
             one for value in _made_up(self._value, self.right, chance) for one in self._fillers([value])
         )
@@ -170,7 +170,7 @@ class _Numbers:
                 room[is_below] = max(0, room[is_below] - 1)
             if len(taken) == wanted:
                 return taken
-        # One side has no room, as below a count of 0. With few places, even the range from 0 to 1 is too small.
+        # One side has no room, as below a count of 0. With few places, even 0 to 1 is too small a range.
         stride = max(5 * last_place(self.right), abs(right) // 10)
         beyond = (Offered(self._like(right + step * stride)) for step in range(1, 99))
         for option in chain(spare, beyond):

@@ -82,7 +82,10 @@ def composed(
     needed = as_far_as(solution, scheme.asked)
     # Formulas that are made up from the steps can tell which way the working went.
     formulas = tuple(example.formulas(solution)) if topic.formulas else ()
-    is_faded = origin.style == "faded"
+    start: tuple[Block, ...] = ()
+    if origin.style == "faded":
+        in_grids = {part.targets[0].family for part in scheme.asked if part.in_grid}
+        start = (*map(Equation, formulas), *fading.faded(needed, scheme.printed[0], in_grids))
     return Question(
         number=number,
         title=topic.title,
@@ -91,7 +94,7 @@ def composed(
         wording=tuple(_story_and_data(trace.problem, style)),
         wanted=wanted(trace, scheme.asked),
         rules=question.conventions(trace),
-        start=(*map(Equation, formulas), *fading.faded(needed, scheme.printed[0])) if is_faded else (),
+        start=start,
         grids=answer_grids(trace, scheme.asked, style),
         formulas=formulas,
         symbols=tuple((symbol, prose(meaning)) for symbol, meaning in topic.symbols.items()),

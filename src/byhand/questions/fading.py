@@ -124,8 +124,8 @@ def _keys_in(tables: Collection[Entry]) -> set[str]:
     return {step.key for row in rows for step in steps_in(row)}
 
 
-def faded(solution: Solution, shown: int) -> list[Block]:
-    """The working with only its first `shown` steps filled in."""
+def faded(solution: Solution, shown: int, in_grids: Collection[str] = ()) -> list[Block]:
+    """The working with only its first `shown` steps filled in. Families `in_grids` get no blank lines."""
     steps, position = solution.trace.work.steps, solution.trace.positions
     choice = next((index for index in range(shown, len(steps)) if steps[index].label is not None), len(steps))
     sections = _by_section([entry for entry in solution.trace.work.entries if not isinstance(entry, Drawing)])
@@ -148,6 +148,7 @@ def faded(solution: Solution, shown: int) -> list[Block]:
         ]
         tabulated = _keys_in([entry for entry, _ in tables])
         lines = [index for index in own if index >= shown and steps[index].key not in tabulated]
+        lines = [index for index in lines if steps[index].family not in in_grids]
         safe = [index for index in lines if index <= choice][: MOST_BLANKS - blanks]
         blanks, is_complete = blanks + len(safe), safe == lines
         written = _written(solution, [*section[: last + 1], *(masked for _, masked in tables)])

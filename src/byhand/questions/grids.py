@@ -7,10 +7,11 @@ from byhand.documents import values
 from byhand.documents.blocks import AnswerGrid, GridCell
 from byhand.maths.numerals import Style
 from byhand.prose import Math, Prose, prose
-from byhand.questions.asking import Asked, stage_title
+from byhand.questions.asking import Asked, is_symbol_reused, stage_title
 from byhand.questions.steps import steps_in
 from byhand.trace.run import Trace
 from byhand.trace.steps import Grid, Shown, Step
+from byhand.trace.targets import Target
 
 _BOX, _NOTHING = GridCell((), blank=True), GridCell(())
 
@@ -23,10 +24,10 @@ def answer_grids(trace: Trace, parts: Sequence[Asked], style: Style) -> tuple[An
         some = list(members)
         caption = values.capitalised(prose(some[0].wording))
         if round_:
-            caption += (f", in “{stage_title(trace, some[0].targets[0])}”",)
+            caption += (f", in “{stage_title(trace, some[0].targets[0]).partition(':')[0]}”",)
         tables = (entry for entry in trace.work.entries if isinstance(entry, Grid))
         like_a_table = (_like(table, some, caption, style) for table in tables)
-        grids.append(next(filter(None, like_a_table), None) or _by_symbols(some, caption))
+        grids.append(next(filter(None, like_a_table), None) or _by_symbols(trace, some, caption))
     return tuple(grids)
 
 
@@ -37,7 +38,7 @@ def _like(table: Grid, rows: Sequence[Asked], caption: Prose, style: Style) -> A
     held = [[key for key in map(values.key_of, row) if key in blank] for row in table.rows]
     if list(filter(None, held)) != wanted or steps_in(list(table.header)):
         return None
-    family = rows[0].targets[0].quantity.key.partition("[")[0]
+    family = rows[0].targets[0].family
 
     def is_kin(cell: Shown) -> bool:
         return (values.key_of(cell) or "").partition("[")[0] == family
@@ -71,11 +72,15 @@ def _only_starts(step: Step) -> bool:
     return step.label is None and not step.convention and (step.expr is None or step.expr.shape is None)
 
 
-def _by_symbols(rows: Sequence[Asked], caption: Prose) -> AnswerGrid:
+def _by_symbols(trace: Trace, rows: Sequence[Asked], caption: Prose) -> AnswerGrid:
+    def heading(first: Target) -> str:
+        is_round = len(first.place) == 2 and is_symbol_reused(trace, first)
+        return stage_title(trace, first).partition(":")[0] if is_round else f"Row {first.place[-2]}"
+
     width = max(len(row.targets) for row in rows)
     cells = (
         (
-            GridCell((f"Row {row.targets[0].place[-2]}",)),
+            GridCell((heading(row.targets[0]),)),
             *(GridCell((Math(target.quantity.symbol),), blank=True) for target in row.targets),
             *[_NOTHING] * (width - len(row.targets)),
         )

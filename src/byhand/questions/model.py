@@ -39,7 +39,7 @@ class Box(_Stored, frozen=True, kw_only=True):
 
 
 class Option(_Stored, frozen=True, kw_only=True):
-    """An option of a choice. `key` is its value as a key would hold it, and `slip` the id of what gives it."""
+    """An option of a choice. `key` is its value as a key would hold it, and `slip` is what gives it."""
 
     letter: str
     key: str

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import product
 
+from gmpy2 import mpq
 from msgspec import structs
 
 from byhand.errors import TopicError
@@ -78,6 +79,11 @@ class Results:
         if result.numbers is None or is_whole(value) or not (interval := self.band.of(quantity)):
             return result
         low, high = map(self._rounding.agreeing, interval)
-        numbers = (result | low | high).numbers
+        numbers, own = (result | low | high).numbers, result.numbers
         assert numbers is not None
-        return Accepted(result.key, numbers if 0 in result.numbers else numbers.beside_zero(value))
+        if 0 in own:
+            return Accepted(result.key, numbers)
+        least = mpq(1, 10 ** (self._rounding.working_places + 1))  # what rounded working leaves, if anything
+        return Accepted(
+            result.key, numbers.beside_zero(min(own.low, least) if value > 0 else max(own.high, -least))
+        )

@@ -146,7 +146,7 @@ class Scheme:
         reach = WIDEST_NEAR_MISS * abs(value)
         for end in self._coarse.of(target.quantity) or ():
             near |= self.rounding.agreeing(min(max(end, value - reach), value + reach)).numbers or near
-        return near.beside_zero(value)
+        return near.beside_zero(right.numbers.low if value > 0 else right.numbers.high)
 
 
 def _differ(result: Accepted, right: Accepted) -> bool:

@@ -36,6 +36,11 @@ class Target(Struct, frozen=True):
         return self.quantity.value if label_of(self.quantity) is None else None
 
     @property
+    def family(self) -> str:
+        """The family of the step that finds it, which an answer may name otherwise."""
+        return self.quantity.key.partition("[")[0]
+
+    @property
     def title(self) -> Prose:
         """What to call it in a question. This tells nothing of its value."""
         return (Math(self.quantity.symbol),) if self.place else prose(self.wording)
