@@ -29,6 +29,13 @@ class Box:
     kind: str
     weight: Decimal
     answers: list
+    cased: bool = False
+    single: bool = True
+
+    def choose(self, *positions):
+        """The fraction that some options earn together."""
+        assert self.kind == "multichoice" and (len(positions) == 1 or not self.single)
+        return round(max(0, min(1, sum(self.answers[position][2] for position in positions))), 5)
 
     def respond(self, typed):
         """The fraction and the feedback of the first answer that matches."""
@@ -43,7 +50,7 @@ class Box:
             margin += 1e-14 * max(margin, abs(centre), 1e-14)
             return centre - margin <= float(typed) <= centre + margin
         pieces = [re.escape(piece.replace(r"\*", "*")) for piece in re.split(r"(?<!\\)\*+", text)]
-        return re.fullmatch(".*".join(pieces), typed, re.IGNORECASE) is not None
+        return re.fullmatch(".*".join(pieces), typed, 0 if self.cased else re.IGNORECASE) is not None
 
     @property
     def correct(self):
@@ -62,8 +69,10 @@ class MoodleQuestion:
 
 
 _GAP = re.compile(
-    r"\{(\d*):(NUMERICAL|NM|SHORTANSWER|SA|MULTICHOICE|MC):(.+?)(?<!\\)(?<!&)(?<!&amp;)\}", re.S
+    r"\{(\d*):(NUMERICAL|SHORTANSWER(?:_C)?|MULTICHOICE(?:_V)?|MULTIRESPONSE):(.+?)(?<!\\)(?<!&)(?<!&amp;)\}",
+    re.S,
 )
+_FRACTIONS = {"100", "50", "33.33333", "25", "20", "16.66667", "14.28571", "12.5", "11.11111", "10", "0"}
 _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
@@ -71,8 +80,8 @@ def _unescaped(text):
     return html.unescape(text).replace(r"\}", "}").replace(r"\#", "#")
 
 
-def _gap(weight, kind, body):
-    kind = {"N": "numerical", "S": "shortanswer", "M": "multichoice"}[kind[0]]
+def _gap(weight, form, body):
+    kind = {"N": "numerical", "S": "shortanswer", "M": "multichoice"}[form[0]]
     answers = []
     for alternative in re.split(r"(?<!\\)(?<!&)(?<!&amp;)~", body):
         sign, percent, rest = re.fullmatch(r"(=|%(-?\d+)%|)(.+)", alternative, re.S).groups()
@@ -82,7 +91,10 @@ def _gap(weight, kind, body):
         if kind == "numerical":
             text, tolerance = re.fullmatch(f"({_NUMBER}):({_NUMBER})", text).groups()
         answers.append((_unescaped(text), tolerance, fraction, _unescaped("".join(feedback))))
-    return Box(kind, Decimal(weight or 1), answers)
+    if form == "MULTIRESPONSE":  # the right options share the marks
+        right = sum(answer[2] > 0 for answer in answers)
+        answers = [(text, None, f / right if f > 0 else f, remark) for text, _, f, remark in answers]
+    return Box(kind, Decimal(weight or 1), answers, form.endswith("_C"), form != "MULTIRESPONSE")
 
 
 def read_moodle(path):
@@ -111,13 +123,16 @@ def read_moodle(path):
                 (
                     a.findtext("text"),
                     a.findtext("tolerance"),
-                    int(a.get("fraction")) / 100,
+                    float(a.get("fraction")) / 100,
                     a.findtext("feedback/text"),
                 )
                 for a in node.findall("answer")
             ]
-            question.boxes = [Box(kind, Decimal(node.findtext("defaultgrade")), answers)]
-        assert question.boxes and all(box.correct for box in question.boxes)
+            assert {a.get("fraction").lstrip("-") for a in node.findall("answer")} <= _FRACTIONS
+            settings = node.findtext("usecase") == "1", node.findtext("single") != "false"
+            question.boxes = [Box(kind, Decimal(node.findtext("defaultgrade")), answers, *settings)]
+        assert question.boxes and sum(box.weight for box in question.boxes) < 100_000
+        assert kind == "essay" or all(any(answer[2] > 0 for answer in box.answers) for box in question.boxes)
         questions.append(question)
     return questions
 
@@ -166,7 +181,7 @@ def _canvas_question(item):
     conditions = list(item.iter("respcondition"))
     # The importer ignores the score of a number or a text: whatever is listed is right.
     listed = [c.find("conditionvar") for c in conditions if c.find("conditionvar/other") is None]
-    if kind == "multiple_choice_question":
+    if kind in ("multiple_choice_question", "multiple_answers_question"):
         listed = [c.find("conditionvar") for c in conditions if c.findtext("setvar") == "100"]
     numeric = kind == "numerical_question"
     return CanvasQuestion(
@@ -176,7 +191,7 @@ def _canvas_question(item):
         text,
         {node.get("ident"): node.findtext(".//mattext") for node in item.iter("itemfeedback")},
         [_canvas_range(condition) for condition in listed if numeric],
-        [condition.findtext("varequal") for condition in listed if not numeric],
+        [n.text for c in listed if not numeric for n in c.findall("varequal") + c.findall("and/varequal")],
         {n.get("ident"): n.findtext(".//mattext") for n in item.findall(".//render_choice/response_label")},
     )
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -12,10 +13,11 @@ from hypothesis import strategies as st
 
 import byhand
 from byhand.catalogue import Catalogue
-from byhand.maths.numbers import from_decimal
-from byhand.trace.grading import rules
-from byhand.trace.problem import pose
-from byhand.trace.run import run
+from byhand.exams.file import changed, exam_of_topics, read_exam
+from byhand.exams.roster import Student
+from byhand.exams.sitting import Sitting
+from byhand.maths.numbers import as_decimal, from_decimal, last_place
+from byhand.writers.pictures import content
 
 EXAM = """
 title = "NLP / ML <midterm> /"
@@ -139,21 +141,112 @@ def test_f1_from_rounded_precision_and_recall_is_right(tmp_path):
         assert moodle.boxes[2].respond(typed)[0] == canvas[2].accepts(typed) == is_right
 
 
+def first_question(exam):
+    return next(Sitting(exam, [Student("", "")], Catalogue()).papers()).questions[0]
+
+
+def assert_accepts_as_marking_does(question, moodle, canvas):
+    """At each end of every box's range, just inside it and just past it, as finely as each importer reads."""
+    boxes = [(part, box) for part in question.parts for box in part.boxes]
+    groups = [part.group for part, _ in boxes]
+    is_whole = {
+        group: f"(part of {part.about[0]}" not in "".join(map(str, question.wanted))
+        for group, (part, _) in zip(groups, boxes, strict=True)
+    }
+    by_group = sorted(
+        enumerate(boxes), key=lambda p: groups.index(groups[p[0]]) if is_whole[groups[p[0]]] else p[0]
+    )
+    for (index, (part, box)), item in zip(by_group, canvas, strict=True):
+        accepted, gap = part.accepted(box), moodle.boxes[index]
+        assert gap.respond(box.right.key)[0] == 1
+        if accepted.numbers is None:
+            for typed in (box.right.key, box.right.key.swapcase(), box.right.key + "x", *box.choices):
+                assert gap.respond(typed)[0] == item.accepts(typed) == accepted.holds(typed, cased=box.cased)
+            continue
+        power = re.search(r"Multiply your.*?<mn>10</mn><mn>(\d+)</mn>", item.text)
+        scale = 10 ** int(power[1]) if power else 1
+        unit, step = last_place(box.right.key), from_decimal("0.0001") / scale
+        assert Decimal(gap.correct) == Decimal(box.right.key)
+        for end in (accepted.numbers.low, accepted.numbers.high):
+            for value in (end + unit * from_decimal(by) for by in ("-1", "-0.01", "0", "0.01", "1")):
+                assert gap.respond(as_decimal(value))[0] == accepted.holds(value), (box.name, value)
+            for value in ((end // step + by) * step for by in range(-1, 3)):
+                assert item.accepts(as_decimal(value * scale)) == accepted.holds(value), (box.name, value)
+
+
+def from_file(folder, text):
+    """The first question of an exam file: as byhand has it, as Moodle does, and as Canvas's groups."""
+    (file := folder / "exam.toml").write_text(f"seed = 2\nvariants = 1\n[[question]]\n{text}", "utf-8")
+    moodle, canvas = (byhand.export(file, folder / name).path for name in ("one.xml", "one.zip"))
+    return first_question(read_exam(file)), read_moodle(moodle)[0], read_canvas(canvas)
+
+
+def every(groups):
+    return [question for group in groups for question in group.questions]
+
+
+@pytest.mark.parametrize(("tolerance", "stated"), [("0.01", "within 0.01."), ('"2%"', "within 2%.")])
+def test_a_tolerance_is_stated_and_accepted(tmp_path, tolerance, stated):
+    question, moodle, canvas = from_file(tmp_path, f'topic = "softmax"\nplaces = 3\ntolerance = {tolerance}')
+    assert_accepts_as_marking_does(question, moodle, every(canvas))
+    for text in (moodle.text, every(canvas)[0].text):
+        assert stated in text
+        assert "Give answers to 3 decimal places" in text
+
+
+@pytest.mark.parametrize(
+    ("topic", "ask", "points"),
+    [("edit-distance", '["d", "distance"]', 2), ("viterbi", '["v"]', 1), ("convolution", '["output"]', 1)],
+)
+def test_a_grid_is_a_table_of_gaps_or_one_group(tmp_path, topic, ask, points):
+    question, moodle, canvas = from_file(tmp_path, f'topic = "{topic}"\nask = {ask}\nmarks = 7')
+    assert_accepts_as_marking_does(question, moodle, every(canvas))
+    table = moodle.text.rpartition("<table")[2].partition("</table>")[0]
+    rows = [row.count("<input>") for row in table.split("<tr>") if "<input>" in row]
+    assert rows == [len(part.boxes) for part in question.parts if part.in_grid] != []
+    shares = [part.marks / len(part.boxes) / 7 for part in question.parts for _ in part.boxes]
+    total = int(sum(box.weight for box in moodle.boxes))
+    assert [Fraction(int(box.weight), total) for box in moodle.boxes] == shares
+    assert "maximum mark of 7." in (tmp_path / "one.xml").read_text("utf-8")
+    assert (len(canvas), sum(group.points for group in canvas)) == (points, 7)
+    assert len({one.text for one in canvas[0].questions}) == sum(rows)
+    assert all(one.text.count("<strong>?</strong>") == 1 for one in canvas[0].questions)
+
+
+def test_cells_that_are_named_each_have_a_canvas_group(tmp_path):
+    groups = from_file(tmp_path, 'topic = "k-means"\nask = ["centres[1,1]", "centres[2,1]"]')[2]
+    assert [len(group.questions) for group in groups] == [1, 1]
+    assert len(from_file(tmp_path, 'topic = "k-means"\nask = ["centres"]')[2]) == 1
+
+
+def test_a_near_miss_is_named_and_earns_nothing(tmp_path):
+    moodle, _ = exported(tmp_path, "precision-recall-f1", {"tp": 1, "fp": 5, "fn": 0, "tn": 3})
+    for typed, named in [("0.2859", "rounded too much"), ("0.286", "too few places"), ("0.29", "too few")]:
+        fraction, feedback = moodle.boxes[2].respond(typed)
+        assert fraction == 0
+        assert named in feedback
+    assert moodle.boxes[2].respond("0.31") == (0, "")
+
+
+def test_a_problem_that_rounding_blurs_is_reported(tmp_path):
+    inputs = {"prior": "0.11", "sensitivity": "0.95", "false_positive_rate": "0.13"}
+    done = byhand.export("bayes-rule", tmp_path / "a.xml", variants=1, places=2, given=inputs)
+    assert [notice[:23] for notice in done.notices] == ["Rounding in the working"]
+
+
 @given(st.tuples(*[st.integers(1, 40)] * 4), st.integers(1, 3))
 def test_importers_accept_just_what_marking_does(tmp_path_factory, counts, places):
     inputs = dict(zip(("tp", "fp", "fn", "tn"), counts, strict=True))
     moodle, canvas = exported(tmp_path_factory.getbasetemp(), "precision-recall-f1", inputs, places=places)
-    trace = run(pose(Catalogue().get("precision-recall-f1"), inputs))
-    for rule, box, item in zip(rules(trace, trace.asked(), places), moodle.boxes, canvas, strict=True):
-        for step in range(-25, 26):
-            typed = str(Decimal(rule.right.shown) + Decimal(step).scaleb(-places - 1))
-            assert box.respond(typed)[0] == item.accepts(typed) == rule.right.accepts(from_decimal(typed))
+    exam = exam_of_topics([Catalogue().get("precision-recall-f1")], inputs)
+    assert_accepts_as_marking_does(first_question(changed(exam, {"places": places})), moodle, canvas)
 
 
 def test_a_slip_earns_nothing_and_is_named(tmp_path):
     moodle, canvas = exported(tmp_path, "precision-recall-f1", {"tp": 6, "fp": 2, "fn": 4, "tn": 8})
     fraction, feedback = moodle.boxes[2].respond("0.675")
     assert fraction == 0
+    assert feedback.startswith("Perhaps you ")
     assert "arithmetic mean" in feedback
     assert not canvas[2].accepts("0.675")
     assert r"\frac{6}{6+2}" in moodle.feedback
@@ -219,22 +312,17 @@ def test_the_width_of_a_gap_does_not_tell_the_label(tmp_path):
     assert width("win") == width("lunch")
 
 
+def test_the_width_of_a_gap_does_not_tell_a_zero(tmp_path):
+    moodle, _ = exported(tmp_path, "precision-recall-f1", {"tp": 0, "fp": 2, "fn": 4, "tn": 5})
+    assert len({max(len(answer[0]) for answer in box.answers) for box in moodle.boxes}) == 1
+
+
 @pytest.mark.parametrize("topic", [topic.id for topic in byhand.list_topics()])
-def test_every_topic_is_exported_with_its_figures(tmp_path, topic):
-    papers = byhand.sheet(topic, tmp_path / "paper", format="md", seed=1, difficulty="hard")
-    moodle, canvas = exported(tmp_path, topic, None, seed=1, difficulty="hard")
-    key = list(papers.record.papers[0].key().values())
-    assert all(box.respond(answer)[0] == 1 for box, answer in zip(moodle.boxes, key, strict=True))
-    (printed,) = papers.record.papers[0].questions
-    answers = [part.name.partition("[")[0] for part in printed.parts]
-    by_group = sorted(zip(map(answers.index, answers), key, strict=True), key=lambda pair: pair[0])
-    for question, (_, answer) in zip(canvas, by_group, strict=True):
-        scales = (10**power for power in range(3, 60, 3))
-        assert question.accepts(answer) or (
-            "Multiply" in question.text and any(question.accepts(Decimal(answer) * scale) for scale in scales)
-        )
-    byhand.solve(topic, **printed.given, **printed.conventions).save(tmp_path / "solved/example.md")
-    figures = {file.read_bytes() for file in (tmp_path / "solved").rglob("*.svg")}
+def test_every_topic_is_marked_as_on_paper_and_has_its_figures(tmp_path, topic):
+    question, moodle, canvas = from_file(tmp_path, f'topic = "{topic}"\ndifficulty = "hard"')
+    assert_accepts_as_marking_does(question, moodle, every(canvas))
+    blocks = [*question.wording, *(block for stage in question.solution for block in stage.blocks)]
+    figures = {content(block.figure, "svg") for block in blocks if hasattr(block, "figure")}
     assert figures == set(moodle.files.values())
 
 

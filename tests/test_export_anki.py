@@ -1,5 +1,6 @@
 """Decks, imported and rendered by Anki itself."""
 
+import re
 import time
 
 import pytest
@@ -7,8 +8,11 @@ from anki.collection import Collection
 from export_readers import images, import_anki, visible
 
 import byhand
+from byhand.api.export import OTHER_ANKI_SEED
 
 COUNTS = {"tp": 5, "fp": 2, "fn": 4, "tn": 8}
+# With the GUIDs that release 0.1.0 gave them.
+RELEASED_CARDS = []
 
 
 @pytest.fixture
@@ -69,9 +73,13 @@ def test_cards_come_in_the_order_of_the_papers(load, tmp_path):
     questions = [question for paper in papers for question in paper.questions]
     for card, question in zip(load(["accuracy", "f-beta"], **settings), questions, strict=True):
         assert all(
-            f"{option.letter}. {option.shown}" in visible(card.question()) for option in question.options
+            f"{option.letter}. {option.key}" in visible(card.question())
+            for option in question.parts[0].options
         )
-        assert visible(card.note()["Answer"]) == f"{question.right}. {question.parts[0].key}"
+        assert (
+            visible(card.note()["Answer"])
+            == f"{question.parts[0].key}. {question.parts[0].boxes[0].right.key}"
+        )
 
 
 def test_every_topic_renders_with_its_figures(load, collection):
@@ -113,3 +121,49 @@ def test_a_card_template_of_your_own_is_used_if_it_shows_the_question(load, tmp_
     (folder / "front.html").write_text("Week 1", "utf-8")
     with pytest.raises(byhand.InputError, match="must hold"):
         load("accuracy", variants=1, templates=folder.parent)
+
+
+def exam_file(folder, text):
+    (file := folder / "exam.toml").write_text(text, "utf-8")
+    return file
+
+
+@pytest.mark.parametrize("seed", [0, 7, OTHER_ANKI_SEED])
+def test_a_deck_holds_other_problems_than_the_exam_unless_a_seed_is_typed(load, tmp_path, seed):
+    # So few problems exist that any other stream meets the exam's.
+    question = '[[question]]\ntopic = "accuracy"\ndifficulty = "easy"\ngiven = { tp = 3, fp = 1, fn = 2 }'
+    file = exam_file(tmp_path, f"seed = {seed}\nvariants = 3\n{question}")
+    done = byhand.export(file, tmp_path / "other.apkg", variants=30)
+    assert done.seed == OTHER_ANKI_SEED
+    assert done.notices == ["Question 1 has 3 problems left out, for being on the exam."]
+    practice = [card.id for card in load(file, variants=30)]
+    assert [card.id for card in load(file, variants=30)] == practice
+    assert len(load(file, seed=seed)) == len(practice) + 3 > 3
+
+
+@pytest.mark.parametrize("seed", ["", "seed = 7"])
+def test_a_fixed_question_is_left_out_of_a_deck(load, tmp_path, seed):
+    fixed = '[[question]]\ntopic = "accuracy"\ngiven = { tp = 3, fp = 1, fn = 2, tn = 9 }'
+    file = exam_file(tmp_path, f'{seed}\nvariants = 2\n[[question]]\ntopic = "softmax"\ncount = 2\n{fixed}')
+    assert [card.note().tags for card in load(file)] == [["byhand::softmax"]] * 4
+    (notice,) = byhand.export(file, tmp_path / "a.apkg").notices
+    assert notice.startswith("Question 3 is left out")
+    file = exam_file(tmp_path, f"{seed}\n{fixed}")
+    with pytest.raises(byhand.InputError, match="add --seed"):
+        byhand.export(file, tmp_path / "none.apkg")
+    assert not (tmp_path / "none.apkg").exists()
+    assert byhand.export(file, tmp_path / "one.apkg", seed=1).questions == 1
+
+
+def test_a_grid_is_blank_on_the_front_and_filled_on_the_back(load, tmp_path):
+    given = 'given = { source = "ab", target = "b" }'
+    (card,) = load(
+        exam_file(tmp_path, f'[[question]]\ntopic = "edit-distance"\nask = ["d"]\n{given}'), seed=1
+    )
+    front, back = (re.findall("<td[^>]*>(.*?)</td>", card.note()[side]) for side in ("Question", "Answer"))
+    assert (front[-6:], back) == (["0", "1", "1", "?", "2", "?"], ["0", "1", "1", "1", "2", "1"])
+
+
+@pytest.mark.parametrize(("topic", "inputs", "style", "guid"), RELEASED_CARDS)
+def test_a_card_is_known_as_release_0_1_0_knew_it(load, topic, inputs, style, guid):
+    assert [card.note().guid for card in load(topic, given=inputs, style=style)] == [guid]

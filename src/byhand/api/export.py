@@ -1,22 +1,29 @@
 """`export`."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from byhand.catalogue import Catalogue, TopicPaths
 from byhand.errors import InputError, unknown
-from byhand.exams.file import changed
+from byhand.exams.file import Exam, changed
+from byhand.exams.pool import Identity
+from byhand.exams.record import Paper
+from byhand.exams.roster import Student
+from byhand.exams.setting import QuestionSetter
 from byhand.exams.sitting import Sitting
 from byhand.exams.source import ExamSource, class_of, exam_from
-from byhand.exports.pools import Quiz
+from byhand.exports.pools import Quiz, problem_of
 from byhand.files import writing
 
 EXTENSIONS = {"moodle": ".xml", "canvas": ".zip", "anki": ".apkg"}
 USUAL_VARIANTS = 20
 # A deck is for practice, and a fresh seed would add new cards to it at every import.
 ANKI_SEED = 0
+# For an exam that has a seed, which may well be 0. One derived from the exam's could be traced back to it.
+OTHER_ANKI_SEED = 4_816_230_597
 
 
 class Exported(NamedTuple):
@@ -46,6 +53,26 @@ def _target(to: str | None, output: Path) -> str:
     return name
 
 
+def _own_problems(exam: Exam, catalogue: Catalogue, encoding: str | None, usual_size: int) -> set[Identity]:
+    """The problems that an exam file puts on its papers. Without a seed, only the fixed ones are known."""
+    if exam.seed is not None:
+        papers = Sitting(exam, class_of(exam, usual_size, encoding), catalogue).papers(for_export=True)
+        return {problem_of(question) for paper in papers for question in paper.questions}
+    (paper,) = Sitting(changed(exam, {"seed": 0}), [Student("", "")], catalogue).papers(for_export=True)
+    are_fixed: list[bool] = []
+    for position, recipe in enumerate(exam.questions):
+        setter = QuestionSetter(exam, position, catalogue.get(recipe.topic), 0, Counter())
+        are_fixed += [setter.is_fixed] * recipe.count
+    return {problem_of(question) for question in paper.questions if are_fixed[question.number - 1]}
+
+
+def _papers(sitting: Sitting, progress: Callable[[int, int], None] | None) -> Iterator[Paper]:
+    for done, paper in enumerate(sitting.papers(for_export=True), 1):
+        yield paper
+        if progress:
+            progress(done, len(sitting.students))
+
+
 def export(
     source: ExamSource,
     /,
@@ -70,22 +97,34 @@ def export(
 ) -> Exported:
     """Write question pools for `moodle`, `canvas` or `anki`, from an exam file or from topics.
 
-    Variant N holds the problems that `sheet` puts on paper N with the same seed. `given`, `count`,
-    `difficulty` and `style` are for topics. The other settings replace an exam file's.
+    Variant N holds the problems that `sheet` puts on paper N with the same seed. But without `seed`, an
+    Anki deck holds none of an exam file's own problems. `given`, `count`, `difficulty` and `style` are for
+    topics. The other settings replace an exam file's.
     """
     output, catalogue = Path(output), Catalogue(topics)
     to = _target(to, output)
-    exam, _ = exam_from(
+    as_written, file = exam_from(
         source, catalogue, encoding, given=given or None, count=count, difficulty=difficulty, style=style
     )
-    if seed is None and exam.seed is None and to == "anki":
-        seed = ANKI_SEED
+    is_practice = to == "anki" and seed is None
+    if is_practice:
+        seed = ANKI_SEED if as_written.seed is None else OTHER_ANKI_SEED
     settings = {"title": title, "variants": variants, "seed": seed, "places": places}
     exam = changed(
-        exam, settings | {"step_places": step_places, "fractions": fractions, "decimal_comma": decimal_comma}
+        as_written,
+        settings | {"step_places": step_places, "fractions": fractions, "decimal_comma": decimal_comma},
     )
-    quiz = Quiz(Sitting(exam, class_of(exam, USUAL_VARIANTS, encoding), catalogue, None, False), progress)
+    sitting = Sitting(exam, class_of(exam, USUAL_VARIANTS, encoding), catalogue)
+    size = len(sitting.students)
+    withheld = _own_problems(as_written, catalogue, encoding, size) if is_practice and file else set()
+    usual = {
+        topic.id: {name: convention.default for name, convention in topic.conventions.items()}
+        for topic in (catalogue.get(recipe.topic) for recipe in exam.questions)
+    }
+    quiz = Quiz(exam, sitting.seed, _papers(sitting, progress), size, withheld, usual)
     writer = import_module(f"byhand.exports.{to}")
     with writing(output) as stream:
         questions = writer.write(quiz, stream, Path(templates) if templates else None)
-    return Exported(output, to, quiz.seed, questions, quiz.notices())
+    # The quiz counts repeated problems itself, and a deck is not marked.
+    poor = [notice for notice in sitting.notices() if notice.startswith("Rounding") and to != "anki"]
+    return Exported(output, to, quiz.seed, questions, [*quiz.notices(), *poor])

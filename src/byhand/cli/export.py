@@ -22,7 +22,10 @@ _NEXT = {
 @click.option("--variants", type=int, metavar="N", help="Versions of each question: the exam's, or 20.")
 @click.option("--title", help="The name of the category, quiz or deck.")
 @click.option(
-    "--seed", type=int, help="The same seed gives the same problems. By default fresh, or 0 for Anki."
+    "--seed",
+    type=int,
+    help="The same seed gives the same problems. By default the exam's, or fresh. Without it, an Anki deck "
+    "holds none of the exam's own.",
 )
 @options.numbers
 @options.own_files
@@ -44,4 +47,5 @@ def export(words: tuple[str, ...], output: Path, **settings: Any) -> None:
         options.tell(notice)
     unit = ("card" if done.to == "anki" else "question") + "s" * (done.questions != 1)
     options.tell(f"Wrote {done.questions:,} {unit} to {done.path}. {_NEXT[done.to]}")
-    options.tell_seed(settings["seed"], done.seed)
+    if done.to != "anki":  # a deck is repeated without a seed, and typing one lets the exam's problems in
+        options.tell_seed(settings["seed"], done.seed)

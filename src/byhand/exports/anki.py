@@ -12,15 +12,17 @@ from typing import BinaryIO
 
 import genanki
 
-from byhand.documents import values
 from byhand.documents.blocks import Block, Paragraph
-from byhand.documents.question import part_label
 from byhand.errors import InputError
+from byhand.exports import wording
 from byhand.exports.markup import Markup, tex
 from byhand.exports.pools import Item, Quiz
 from byhand.files import zipped
 from byhand.inputs.text import read_text
-from byhand.prose import joined
+from byhand.maths.numerals import Style
+from byhand.prose import Prose, joined
+from byhand.questions import printing
+from byhand.questions.model import Option, Part, Question
 from byhand.writers.templating import in_use
 
 _NOTE_TYPE = 1_704_412_903  # any fixed number; a new one would part the cards from their history
@@ -46,23 +48,50 @@ def _note_type(templates: Path | None) -> genanki.Model:
     )
 
 
-def _guid(item: Item) -> str:
-    """It rests on what is asked, and not on wording, rounding or position, which a correction may change."""
-    record, usual = item.posed.record, item.solution.topic.conventions
-    changed = {name: option for name, option in record.conventions.items() if option != usual[name].default}
-    asked = sorted(part.name for part in record.parts)
-    identity = [record.topic, record.given, changed, record.style, asked]
+def _cells(part: Part) -> list[str]:
+    """The name of each number or label in a part. A card stays the same however those are boxed."""
+    if part.kind in ("sequence", "set") and (members := part.boxes[0].right.members):
+        return [f"{part.name}[{place}]" for place in range(1, len(members) + 1)]
+    return [box.name for box in part.boxes] or [part.name]
+
+
+def _guid(quiz: Quiz, item: Item) -> str:
+    """It rests on what is asked, and not on wording, rounding or position, which a correction may change.
+
+    Any change to it would part users' cards from their history.
+    """
+    asked = sorted(name for part in item.question.parts for name in _cells(part))
+    identity: list[object] = [item.problem[1].decode(), asked]
+    if origin := item.question.origin:
+        usual = quiz.usual[origin.topic]
+        changed = {name: option for name, option in origin.conventions.items() if option != usual[name]}
+        identity = [origin.topic, origin.given, changed, origin.style, asked]
     guid: str = genanki.guid_for("byhand", json.dumps(identity, default=str, sort_keys=True))
     return guid
 
 
-def _sides(item: Item) -> tuple[list[Block], list[Block], list[Block]]:
+def _option(option: Option) -> Prose:
+    return (f"{option.letter}. ", *option.text)
+
+
+def _sides(question: Question, style: Style) -> tuple[list[Block], list[Block], list[Block]]:
     """The question, the answers, and the working."""
-    record, style = item.posed.record, item.solution.style
-    options = {one.letter: Paragraph((f"{one.letter}. ", *item.option(one))) for one in record.options}
-    parts = [(*part_label(rule.part), ": ", values.answer(rule.part, style)) for rule in item.posed.rules]
-    answers = options[record.right] if record.right else Paragraph(joined(parts, "; "))
-    return [*item.question(typed=False), *options.values()], [answers], item.working()
+    front = wording.statement(question, question.parts, style, typed=False)
+    front += wording.grids(question, lambda _: ("?",))
+    answers = []
+    for part in (part for part in question.parts if not part.in_grid):
+        is_named = bool(question.wanted and (part.about or len(question.parts) == 1))
+        if any(part.label) and (not is_named or (part.options and len(question.parts) > 1)):
+            front.append(Paragraph(part.label))
+        front += (Paragraph(_option(option)) for option in part.options)
+        if part.options:
+            right = joined((_option(option) for option in part.options if option.right), "; ")
+            answers.append((*part.label, ": ", *right) if len(question.parts) > 1 else right)
+        elif part.boxes:
+            answers.append((*part.label, ": ", *printing.right_answer(part, style)))
+    back: list[Block] = [*wording.grids(question, lambda box: printing.result(box.right, style))]
+    back += [Paragraph(joined(answers, "; "))] * bool(answers)
+    return front, back, wording.working(question, style)
 
 
 def write(quiz: Quiz, stream: BinaryIO, templates: Path | None) -> int:
@@ -73,13 +102,18 @@ def write(quiz: Quiz, stream: BinaryIO, templates: Path | None) -> int:
     figures: dict[str, bytes] = {}
     notes: dict[str, genanki.Note] = {}
     for item in quiz.items():
-        if (guid := _guid(item)) not in notes:
-            sides = [markup.blocks(blocks) for blocks in _sides(item)]
+        if (guid := _guid(quiz, item)) not in notes:
+            sides = [markup.blocks(blocks) for blocks in _sides(item.question, quiz.style)]
             figures.update(file for side in sides for file in side.files)
             texts = [*(side.text for side in sides), markup.prose((item.name,))]
             fields = [_COMMAND.sub("&#91;", text) for text in texts]
-            tags = [f"byhand::{item.posed.record.topic}"]
+            tags = [f"byhand::{origin.topic}" if (origin := item.question.origin) else "byhand"]
             notes[guid] = genanki.Note(note_type, fields, tags=tags, guid=guid, due=len(notes) + 1)
+    if not notes:
+        raise InputError(
+            "Every card would give away an answer of the exam, so there is no deck. Fix fewer inputs or, to "
+            "export the exam's own problems, add --seed."
+        )
     deck.notes = list(notes.values())
     # Anki takes a note that it has already only if this time is later than the note's.
     now = time()

@@ -20,8 +20,11 @@ _SURELY_FITS = 70  # characters of LaTeX; measuring an equation costs more than 
 
 # No text holds control characters, so these can mark where our own maths starts and ends.
 _START, _END = "\x02", "\x03"
+# And where `GAP` stands in a block, for a writer to put an importer's own box.
+GAP, GAP_MARK = Math(r"\square{}{}"), "\x01"
 _UP_TO_A_DELIMITER = re.compile(r"((?:\x02[^\x03]*\x03|<[^>]*>|[^\\$<\x02]+)*+)([\\$]|\Z)")
 _FOR_OUR_PAGES = re.compile(r' data-key="[^"]*"| style="--fit[^"]*"|</?mark>')
+_EMPTY_HEADER = re.compile(r"<thead><tr>(?:<th [^>]*></th>)*</tr></thead>")
 _BARE_SPAN = re.compile(r'<span class="maths[^>]*>(.*?)</span>')
 _CLASS = re.compile(r' class="([a-z ]+)"')
 _CELL = "border:1px solid #999;padding:2px 8px;"
@@ -105,6 +108,8 @@ def _inert(html: str) -> str:
 
 def _styled(html: str) -> str:
     html = _FOR_OUR_PAGES.sub("", html)
+    if "<thead" in html:
+        html = _EMPTY_HEADER.sub("", html)
     if "<span" in html:
         html = _BARE_SPAN.sub(lambda span: span[1], html)
     html = _CLASS.sub(lambda m: f' style="{_STYLES[m[1]]}"' if m[1] in _STYLES else "", html)
@@ -124,6 +129,8 @@ class Markup:
         self._block = lru_cache(maxsize=2048)(self._write_block)
 
     def _maths(self, latex: str, display: bool) -> str:
+        if latex == GAP.latex:
+            return GAP_MARK
         return (not display and _as_text(latex)) or self._typeset(latex, display)
 
     def _write_block(self, block: Block) -> str:

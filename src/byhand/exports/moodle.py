@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from html import escape
@@ -13,13 +13,14 @@ from typing import Any, BinaryIO
 
 from msgspec import Struct
 
-from byhand.documents.question import part_label
-from byhand.exports.markup import Html, Markup, tex
-from byhand.exports.numbers import decimal, hair, points, positional
-from byhand.exports.pools import Item, Quiz, slip_remark
+from byhand.documents.blocks import Block, Paragraph
+from byhand.exports import lists, wording
+from byhand.exports.markup import GAP, GAP_MARK, Html, Markup, tex
+from byhand.exports.moodle_answers import Answer, Response, for_box, for_choice
+from byhand.exports.numbers import points
+from byhand.exports.pools import Item, Quiz
 from byhand.maths.latex import one_line
-from byhand.maths.numbers import Value, fraction, from_decimal
-from byhand.trace.grading import Agreeing, Range, Rule
+from byhand.questions import model
 from byhand.writers.templating import Dialect
 
 DIALECT = Dialect(
@@ -28,6 +29,11 @@ DIALECT = Dialect(
 
 _LOOKS_LIKE_A_GAP = re.compile(r"\{(?=#\d|\d*:)")
 _IN_A_GAP = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "}": r"\}", "#": r"\#", "~": "&#126;"})
+# A gap is as wide as its longest answer, which would tell `spam` from `ham`, and 0 from 0.7143.
+_SPACERS = {"shortanswer": [Answer("(this sets the width)")], "numerical": [Answer("-9999.999", "0", "0")]}
+_MOST_WEIGHT = 10_000  # Moodle stores a question's total with five digits before the point
+_MOST_SHARES = 10  # outside a gap, Moodle refuses a fraction such as 1/11
+_PART_CREDIT = "has several right options, and Moodle gives part of the marks for choosing some of them."
 
 
 class Opening(Struct, frozen=True):
@@ -47,19 +53,6 @@ class Category(Struct, frozen=True):
     info: str
 
 
-class Answer(Struct, frozen=True, gc=False):
-    """An answer that Moodle looks for. It takes the first that matches."""
-
-    text: str
-    right: bool
-    tolerance: str = ""
-    feedback: str = ""
-
-
-# A gap is as wide as its longest answer, which would tell `spam` from `ham`.
-_SPACER = Answer("(this sets the width)", False)
-
-
 class Question(Struct, frozen=True):
     """A question. One of the kind `cloze` has its answers within its text."""
 
@@ -69,33 +62,8 @@ class Question(Struct, frozen=True):
     feedback: Html
     marks: str
     answers: tuple[Answer, ...]
-
-
-@lru_cache(maxsize=256)
-def _tolerance(width: Value, is_open: bool) -> str:
-    return decimal((width - hair(width) * 2 * is_open) * fraction(1, 2))
-
-
-@lru_cache(maxsize=8192)
-def _bands(shown: str, ranges: tuple[Range, ...]) -> list[tuple[str, str]]:
-    """Answers and tolerances that cover just these ranges. Moodle shows the first as the correct answer."""
-    key = from_decimal(shown)
-    own = next(numbers for numbers in ranges if key in numbers)
-    width = 2 * min(key - own.low, own.high - key)
-    bands = [(positional(shown), _tolerance(width, own.low_open or own.high_open))]
-    for numbers in ranges:
-        low, high, is_open = numbers.low, numbers.high, numbers.low_open or numbers.high_open
-        if low + high != 2 * key:
-            bands.append((decimal((low + high) * fraction(1, 2)), _tolerance(high - low, is_open)))
-        # A tolerance cannot leave out one end alone, so the other is put back.
-        if numbers.low_open != numbers.high_open:
-            bands.append((decimal(high if numbers.low_open else low), "0"))
-    return bands
-
-
-def _pattern(target: Agreeing) -> str:
-    """In a short answer, a bare star would stand for any text."""
-    return one_line(target.shown).replace("*", r"\*")
+    cased: bool
+    single: bool
 
 
 @lru_cache(maxsize=256)
@@ -108,24 +76,32 @@ def _without_gaps(html: str) -> str:
     return _LOOKS_LIKE_A_GAP.sub("&#123;", html) if "{" in html else html
 
 
-def _gap(answers: Sequence[Answer], weight: int) -> str:
-    if not answers[0].tolerance:
-        answers = [*answers, _SPACER]
+def _gap(response: Response, weight: int) -> str:
+    kind = response.kind.upper() + "_C" * response.cased
+    if response.kind == "multichoice":
+        kind = "MULTICHOICE_V" if response.single else "MULTIRESPONSE"
     alternatives = [
-        ("=" if answer.right else "%0%")
+        (f"%{answer.fraction}%" if answer.fraction in ("0", "-100") else "=")
         + (f"{answer.text}:{answer.tolerance}" if answer.tolerance else _in_a_gap(answer.text))
         + (answer.feedback and "#" + _in_a_gap(answer.feedback))
-        for answer in answers
+        for answer in (*response.answers, *_SPACERS.get(response.kind, ()))
     ]
-    return f"{{{weight}:{'NUMERICAL' if answers[0].tolerance else 'SHORTANSWER'}:{'~'.join(alternatives)}}}"
+    return f"{{{weight}:{kind}:{'~'.join(alternatives)}}}"
 
 
 @lru_cache(maxsize=256)
-def _weights(marks: tuple[Fraction, ...]) -> list[int]:
-    """A gap's weight must be whole: its marks if they all are, and otherwise in proportion to them."""
+def _weights(parts: tuple[tuple[Fraction, int], ...]) -> list[int]:
+    """The weight of each gap, from each part's marks and number of gaps.
+
+    A weight must be whole: the gap's marks if they all are, and otherwise in proportion to them.
+    """
+    marks = [share / gaps for share, gaps in parts for _ in range(gaps)]
     common = lcm(*(share.denominator for share in marks))
     weights = [int(share * common) for share in marks]
-    return weights if common == 1 else [weight // gcd(*weights) for weight in weights]
+    if common > 1:
+        weights = [weight // gcd(*weights) for weight in weights]
+    total = max(sum(weights), _MOST_WEIGHT)
+    return [-(-weight * _MOST_WEIGHT // total) for weight in weights]
 
 
 def _name(text: str) -> str:
@@ -133,72 +109,84 @@ def _name(text: str) -> str:
     return escape(text, quote=False) if "<" in text else text
 
 
-def _category(quiz: Quiz, item: Item) -> Category:
+def _category(title: str, pool: str, marks: str) -> Category:
     # A single slash divides a path and a double one does not, so one at the edge of a name needs a space.
-    names = (
-        re.sub("^(?=/)|(?<=/)$", " ", _name(name).replace("/", "//")) for name in (quiz.title, item.pool)
-    )
+    names = (re.sub("^(?=/)|(?<=/)$", " ", _name(name).replace("/", "//")) for name in (title, pool))
     return Category(
         "/".join(["$course$/top", *names]),
-        f"Add one random question from here, with a maximum mark of {points(item.posed.record.marks)}.",
+        f"Add one random question from here, with a maximum mark of {marks}.",
     )
 
 
 class _Questions:
-    def __init__(self, templates: Path | None) -> None:
-        self.markup = Markup(tex, "@@PLUGINFILE@@/", templates)
-        self.remark = lru_cache(maxsize=256)(self._remark)
+    def __init__(self, quiz: Quiz, templates: Path | None) -> None:
+        self.quiz, self.markup = quiz, Markup(tex, "@@PLUGINFILE@@/", templates)
 
-    def _remark(self, slip: str | None) -> str:
-        return self.markup.prose(slip_remark(slip)) if slip else ""
+    def of(self, item: Item) -> Iterator[tuple[str, Question]]:
+        """An item's questions, each with its pool. No gap holds an essay, so each is a question by itself."""
+        question, style = item.question, self.quiz.style
+        feedback = self.markup.blocks(wording.working(question, style))
+        essays = [[part] for part in question.parts if part.kind == "by-hand"]
+        others = [part for part in question.parts if part.kind != "by-hand"]
+        for parts in filter(None, [others, *essays]):
+            blocks, suffix = wording.statement(question, parts, style, typed=True), ""
+            if parts is not others and len(question.parts) > 1:
+                blocks.append(wording.only(parts[0]))
+                suffix = one_line(f" · {parts[0].column}")
+            text, response = self._asking(question, parts, blocks)
+            marks = points(sum(part.marks for part in parts))
+            name, answers = _name(item.name + suffix), tuple(response.answers)
+            yield (
+                item.pool + suffix,
+                Question(
+                    response.kind, name, text, feedback, marks, answers, response.cased, response.single
+                ),
+            )
 
-    def _answers(self, rule: Rule) -> list[Answer]:
-        right, slips = rule.right, rule.slips.items()
-        if not right.ranges:
-            wrong = [Answer(_pattern(gives), False, "", self.remark(slip)) for slip, gives in slips]
-            return [Answer(_pattern(right), True), *wrong]
-        # A slip earns nothing, so the ends of its range need no care.
-        wrong = [
-            Answer(positional(gives.shown), False, _tolerance(near.high - near.low, False), self.remark(slip))
-            for slip, gives in slips
-            for near in gives.ranges
-        ]
-        return [*(Answer(text, True, margin) for text, margin in _bands(right.shown, right.ranges)), *wrong]
+    def _responses(self, question: model.Question, part: model.Part) -> list[Response]:
+        if wording.has_several_right(part):
+            self.quiz.remark(question, _PART_CREDIT)
+        if lists.needs_sorting(part):
+            self.quiz.remark(question, lists.IN_ONE_ORDER)
+        if part.kind == "by-hand":
+            return [Response("essay")]
+        if part.options:
+            return [for_choice(question, part, self.markup.prose)]
+        return [for_box(question, part, box, self.markup.prose) for box in part.boxes]
 
-    def question(self, item: Item) -> Question:
-        markup, record, rules = self.markup, item.posed.record, item.posed.rules
-        text, files = markup.blocks(item.question(typed=True))
-        if record.options:
-            kind = "multichoice"
-            answers = [
-                Answer(markup.prose(item.option(one)), one.letter == record.right, "", self.remark(one.slip))
-                for one in record.options
-            ]
-        elif len(rules) == 1:
-            kind, answers = "numerical" if rules[0].right.ranges else "shortanswer", self._answers(rules[0])
-        else:
-            kind, answers = "cloze", []
-            text = _without_gaps(text)
-            for rule, weight in zip(rules, _weights(item.marks), strict=True):
-                label = _without_gaps(markup.prose(part_label(rule.part)))
-                text += f"\n<p>{label}: {_gap(self._answers(rule), weight)}</p>"
-        feedback = markup.blocks(item.working())
-        return Question(
-            kind, _name(item.name), Html(text, files), feedback, points(record.marks), tuple(answers)
-        )
+    def _asking(
+        self, question: model.Question, parts: Sequence[model.Part], blocks: list[Block]
+    ) -> tuple[Html, Response]:
+        """The whole text that asks for some parts, and what answers it."""
+        markup, first = self.markup, parts[0]
+        responses = [self._responses(question, part) for part in parts]
+        is_alone = len(question.parts) == 1 and not first.in_grid
+        if first.kind == "by-hand" or (is_alone and sum(one.right for one in first.options) <= _MOST_SHARES):
+            label = [Paragraph(first.label)] * (is_alone and not question.wanted and any(first.label))
+            return markup.blocks([*blocks, *label]), responses[0][0]
+        weights = iter(_weights(tuple([(p.marks, len(r)) for p, r in zip(parts, responses, strict=True)])))
+        text, files = markup.blocks([*blocks, *wording.grids(question, lambda _: (GAP,))])
+        text = _without_gaps(text)
+        for part, own in zip(parts, responses, strict=True):
+            for gap in (_gap(response, next(weights)) for response in own):
+                if part.in_grid:
+                    text = text.replace(GAP_MARK, gap, 1)
+                else:
+                    text += f"\n<p>{_without_gaps(markup.prose(part.label))}: {gap}</p>"
+        return Html(text, files), Response("cloze")
 
 
 def write(quiz: Quiz, stream: BinaryIO, templates: Path | None) -> int:
     """Write the file, and say how many questions it holds."""
-    macros, questions = DIALECT.macros(templates), _Questions(templates)
+    macros, questions = DIALECT.macros(templates), _Questions(quiz, templates)
 
     def xml(element: Any) -> bytes:
         return f"{macros.blocks([element])}\n".encode()
 
     categories: dict[str, list[bytes]] = {}
-    for item in quiz.items():
-        if item.pool not in categories:
-            categories[item.pool] = [xml(_category(quiz, item))]
-        categories[item.pool].append(xml(questions.question(item)))
+    for pool, question in chain.from_iterable(map(questions.of, quiz.items())):
+        if pool not in categories:
+            categories[pool] = [xml(_category(quiz.title, pool, question.marks))]
+        categories[pool].append(xml(question))
     stream.writelines([xml(Opening(quiz.seed)), *chain.from_iterable(categories.values()), xml(Closing())])
     return sum(len(elements) - 1 for elements in categories.values())

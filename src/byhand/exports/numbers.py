@@ -28,6 +28,6 @@ def hair(width: Value) -> Value:
 
 
 @lru_cache(maxsize=256)
-def points(marks: Fraction) -> str:
+def points(marks: Fraction | int) -> str:
     """Marks to at most three decimal places."""
     return f"{Decimal(round(marks * 1000)).scaleb(-3).normalize():f}"

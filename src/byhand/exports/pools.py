@@ -1,25 +1,15 @@
 """What every export is made from: the questions of an exam's papers, each standing by itself."""
 
-from collections.abc import Callable, Iterator
-from fractions import Fraction
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from byhand.documents import example, working
-from byhand.documents.blocks import Block, Heading, Options, Paragraph, QuestionHeading
-from byhand.documents.question import rounding
-from byhand.documents.values import printed
-from byhand.exams.paper import prompt
-from byhand.exams.questions import Posed
-from byhand.exams.record import Option
-from byhand.exams.sitting import Sitting
+from byhand.exams.file import Exam
+from byhand.exams.pool import Identity, identity
+from byhand.exams.record import Paper
 from byhand.maths.latex import one_line
-from byhand.maths.numerals import Style
-from byhand.prose import Prose
-from byhand.trace.solution import Solution, checked
-
-_SOLUTION = Heading(4, ("Solution",))
+from byhand.questions.model import Question
 
 
 class Item(Struct, frozen=True, eq=False):
@@ -27,80 +17,74 @@ class Item(Struct, frozen=True, eq=False):
 
     pool: str
     name: str
-    posed: Posed
-    solution: Solution
-
-    @property
-    def marks(self) -> tuple[Fraction, ...]:
-        """The marks for each part."""
-        return tuple([part.marks for part in self.posed.record.parts])
-
-    def only(self, index: int) -> "Item":
-        """The same problem, asking for just one of its parts."""
-        posed = self.posed
-        record = structs.replace(posed.record, parts=(posed.record.parts[index],))
-        return structs.replace(self, posed=structs.replace(posed, record=record, rules=[posed.rules[index]]))
-
-    def question(self, *, typed: bool) -> list[Block]:
-        """All that a student sees before answering, but for the boxes or the options."""
-        shown = prompt(self.posed, self.solution)
-        kept = (block for block in shown.statement if not isinstance(block, QuestionHeading | Options))
-        blocks = [*kept, *shown.start]
-        if not self.posed.record.options and any(rule.part.label is None for rule in self.posed.rules):
-            blocks.append(_rounding(self.solution.style, typed))
-        return blocks
-
-    def option(self, option: Option) -> Prose:
-        """The text of an option of a multiple-choice question."""
-        return printed(option.shown, self.posed.rules[0].part.label is None, self.solution.style)
-
-    def working(self) -> list[Block]:
-        """The worked solution."""
-        stages = working.numbered(working.stages(self.solution, as_text=False), 5)
-        return [_SOLUTION, *example.method(self.solution), *stages, example.closing(self.solution)]
+    question: Question
+    problem: Identity
 
 
-@lru_cache(maxsize=16)
-def _rounding(style: Style, typed: bool) -> Paragraph:
-    return Paragraph((rounding(style) + " Enter decimals, not fractions or percentages." * typed,))
-
-
-def slip_remark(slip: str) -> Prose:
-    """What to tell a student whose answer is the one that a slip gives."""
-    return (f"A common slip gives this answer: {slip}.",)
+def problem_of(question: Question) -> Identity:
+    """What two questions on the same problem share. One that has no topic is known by its words."""
+    if origin := question.origin:
+        return identity(origin.topic, origin.given)
+    asked = [(part.label, sorted(one.key for one in part.options)) for part in question.parts]
+    return "", repr((question.wording, question.wanted, asked)).encode()
 
 
 class Quiz:
-    """A whole export: what the papers of a sitting would hold."""
+    """A whole export: the questions of `size` papers, but for those whose problems are `withheld`.
 
-    def __init__(self, sitting: Sitting, progress: Callable[[int, int], None] | None) -> None:
-        self.title = one_line(sitting.exam.title).strip() or "Exam"
-        self.seed, self.instructions = sitting.seed, sitting.exam.instructions
-        self._sitting, self._progress = sitting, progress
-        self._problems: dict[int, set[bytes]] = {}
+    `usual` holds each topic's default conventions, by its id.
+    """
+
+    def __init__(
+        self,
+        exam: Exam,
+        seed: int,
+        papers: Iterable[Paper],
+        size: int,
+        withheld: Collection[Identity] = (),
+        usual: Mapping[str, Mapping[str, object]] | None = None,
+    ) -> None:
+        self.title = one_line(exam.title).strip() or "Exam"
+        self.seed, self.instructions, self.style = seed, exam.instructions, exam.style
+        self.usual = usual or {}
+        self._papers, self._size, self._withheld = papers, size, withheld
+        self._problems: dict[int, set[Identity]] = {}
+        self._left_out: Counter[int] = Counter()
+        self._remarks: dict[tuple[int, str], None] = {}
 
     def items(self) -> Iterator[Item]:
         """The questions, paper by paper. A problem that two papers share in one place is taken once."""
-        style, papers = self._sitting.exam.style, len(self._sitting.students)
-        for variant, (_, questions) in enumerate(self._sitting.papers(), 1):
-            for number, posed in enumerate(questions, 1):
-                problem, seen = posed.trace.problem, self._problems.setdefault(number, set())
-                if (fingerprint := problem.fingerprint) not in seen:
-                    seen.add(fingerprint)
-                    pool = one_line(f"Q{_padded(number, len(questions))} {problem.topic.title}")
-                    yield Item(
-                        pool, f"{pool} · {_padded(variant, papers)}", posed, checked(posed.trace, style)
-                    )
-            if self._progress:
-                self._progress(variant, papers)
+        for variant, paper in enumerate(self._papers, 1):
+            for question in paper.questions:
+                seen = self._problems.setdefault(question.number, set())
+                if (problem := problem_of(question)) in seen:
+                    continue
+                seen.add(problem)
+                if problem in self._withheld:
+                    self._left_out[question.number] += 1
+                    continue
+                pool = one_line(f"Q{_padded(question.number, len(paper.questions))} {question.title}")
+                yield Item(pool, f"{pool} · {_padded(variant, self._size)}", question, problem)
+
+    def remark(self, question: Question, text: str) -> None:
+        """Note where an importer will not mark a question as byhand does. `text` follows its number."""
+        self._remarks[question.number, text] = None
 
     def notices(self) -> list[str]:
         """What the teacher should know, once the items have been read."""
-        return [
-            f"Question {number} has only {len(seen):,} different problem{'s' * (len(seen) != 1)} to give."
-            for number, seen in self._problems.items()
-            if len(seen) < len(self._sitting.students)
-        ]
+        remarks = list(self._remarks)
+        for number, seen in self._problems.items():
+            if (left_out := self._left_out[number]) == len(seen):
+                remarks.append((number, "is left out, as it would give away the exam's own answers."))
+            elif left_out:
+                remarks.append((number, f"has {_problems(left_out)} left out, for being on the exam."))
+            elif len(seen) < self._size:
+                remarks.append((number, f"has only {_problems(len(seen), 'different ')} to give."))
+        return [f"Question {number} {text}" for number, text in sorted(remarks)]
+
+
+def _problems(count: int, kind: str = "") -> str:
+    return f"{count:,} {kind}problem{'s' * (count != 1)}"
 
 
 def _padded(number: int, most: int) -> str:
