@@ -221,7 +221,7 @@ def test_cells_that_are_named_each_have_a_canvas_group(tmp_path):
 
 def test_a_near_miss_is_named_and_earns_nothing(tmp_path):
     moodle, _ = exported(tmp_path, "precision-recall-f1", {"tp": 1, "fp": 5, "fn": 0, "tn": 3})
-    for typed, named in [("0.2859", "rounded too much"), ("0.286", "too few places"), ("0.29", "too few")]:
+    for typed, named in [("0.2856", "rounded too much"), ("0.286", "too few places"), ("0.29", "too few")]:
         fraction, feedback = moodle.boxes[2].respond(typed)
         assert fraction == 0
         assert named in feedback

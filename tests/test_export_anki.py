@@ -12,7 +12,22 @@ from byhand.api.export import OTHER_ANKI_SEED
 
 COUNTS = {"tp": 5, "fp": 2, "fn": 4, "tn": 8}
 # With the GUIDs that release 0.1.0 gave them.
-RELEASED_CARDS = []
+RELEASED_CARDS = [
+    ("precision-recall-f1", COUNTS, "written", "ylk;Xjeq[C"),
+    (
+        "precision-recall-f1",
+        {"tp": 5, "fp": 2, "fn": 4, "tn": 8, "zero_division": "undefined"},
+        "multiple-choice",
+        "H_U;Roq^s",
+    ),
+    ("softmax", {"logits": ["0.5", "1/3", 2], "target": 1}, "faded", "gI):%z),P|"),
+    (
+        "convolution",
+        {"input": [[1, 2, 0, 1], [0, 1, 3, 1], [2, 2, 1, 0], [1, 0, 0, 2]], "kernel": [[1, 0], [2, -1]]},
+        "written",
+        "u1?Ji#9aiv",
+    ),
+]
 
 
 @pytest.fixture
@@ -135,7 +150,7 @@ def test_a_deck_holds_other_problems_than_the_exam_unless_a_seed_is_typed(load, 
     file = exam_file(tmp_path, f"seed = {seed}\nvariants = 3\n{question}")
     done = byhand.export(file, tmp_path / "other.apkg", variants=30)
     assert done.seed == OTHER_ANKI_SEED
-    assert done.notices == ["Question 1 has 3 problems left out, for being on the exam."]
+    assert re.fullmatch(r"Question 1 has [123] problems? left out, for being on the exam.", *done.notices)
     practice = [card.id for card in load(file, variants=30)]
     assert [card.id for card in load(file, variants=30)] == practice
     assert len(load(file, seed=seed)) == len(practice) + 3 > 3

@@ -9,7 +9,6 @@ from export_readers import import_anki, read_canvas, read_moodle, visible
 from msgspec import structs
 
 import byhand
-from byhand.author import AnyOrder, InOrder, Topic, Vector
 from byhand.documents.blocks import Paragraph
 from byhand.exams.file import Exam
 from byhand.exams.record import Paper
@@ -19,13 +18,14 @@ from byhand.questions.accepted import Accepted, Rounding
 from byhand.questions.members import compared
 from byhand.questions.model import Box, Option, Part, Question, Slip, Stage
 
+DOUBLES = """
+from byhand.author import AnyOrder, InOrder, Topic, Vector
 
 def solve(work, sizes):
     steps = [work.step(f"twice[{n}]", f"t_{n}", 2 * size, title="Doubled") for n, size in enumerate(sizes, 1)]
     return {"order": InOrder(steps), "members": AnyOrder(steps)}
 
-
-DOUBLES = Topic(
+TOPIC = Topic(
     id="doubles",
     title="Doubles",
     inputs={"sizes": Vector("s", "the sizes")},
@@ -34,14 +34,14 @@ DOUBLES = Topic(
     solve=solve,
     draw=lambda draw: {"sizes": [draw.integer(1, 9), draw.integer(10, 19)]},
 )
+"""
 
 
 def doubles(folder, sizes):
     """For the sequence and for the set, whether both importers accept a text. And the exports."""
-    done = [
-        byhand.export(DOUBLES, folder / f"a.{end}", given={"sizes": sizes}, variants=1)
-        for end in ("xml", "zip")
-    ]
+    (file := folder / "doubles.py").write_text(DOUBLES, "utf-8")
+    settings = {"given": {"sizes": sizes}, "variants": 1, "topics": file}
+    done = [byhand.export("doubles", folder / name, **settings) for name in ("a.xml", "a.zip")]
     (cloze,), groups = read_moodle(done[0].path), read_canvas(done[1].path)
 
     def accepts(index, typed):
