@@ -17,10 +17,13 @@ from byhand.cli import byhand as command
 from byhand.documents import working
 from byhand.documents.blocks import Equation
 from byhand.maths.numerals import Style
+from byhand.questions.accepted import Rounding
+from byhand.questions.scheme import Scheme
 from byhand.trace.drawing import Source
 from byhand.trace.solution import checked
 from byhand.website.course import read_course
 from byhand.website.markup import writer
+from byhand.website.problems import share_out
 from byhand.website.stepping import stepped
 
 COURSE = """
@@ -136,9 +139,9 @@ def test_banks_are_new_problems_whose_ranges_hold_the_textbook_answers(site):
     ]
     seen = set()
     for exercise in exercises:
-        counts = re.search(r"TP=(\d+);FP=(\d+);FN=(\d+);TN=(\d+)\.", visible(exercise["question"]))
-        assert counts[0] not in page and counts[0] not in seen
-        seen.add(counts[0])
+        counts = re.search(r"TP=(\d+).FP=(\d+).FN=(\d+).TN=(\d+)", visible(exercise["question"]))
+        assert counts.groups() not in re.findall(counts.re, page) and counts.groups() not in seen
+        seen.add(counts.groups())
         tp, fp, fn, tn = map(int, counts.groups())
         answers = (
             tp / (tp + fp),
@@ -147,8 +150,33 @@ def test_banks_are_new_problems_whose_ranges_hold_the_textbook_answers(site):
             (tp + tn) / (tp + fp + fn + tn),
         )
         for box, answer in zip(exercise["boxes"], answers, strict=True):
-            assert any(low <= answer <= high < low + 0.0003 for low, high, _, _ in box["right"]["ranges"])
+            numbers = box["right"]["numbers"]
+            assert numbers["low"] <= answer <= numbers["high"] < numbers["low"] + 0.0005
     assert len(seen) >= 15
+
+
+def test_the_page_and_the_sheet_state_the_papers_rule_on_rounding(site):
+    rule = visible(Rounding(4).instruction(Style()))
+    assert rule in visible((site / "k-means.html").read_text(encoding="utf-8"))
+    sheet = PdfReader(site / "downloads" / "k-means.pdf").pages[0].extract_text()
+    assert visible("You may round in your working too") in visible(sheet)
+    assert "Exam" not in sheet
+
+
+def test_poor_draws_are_set_only_where_there_are_no_others(monkeypatch):
+    chapter = read_course(None, Catalogue()).chapters["information-gain"]
+
+    def schemes():
+        problems = share_out(chapter, 1, Rounding(4))
+        assert len(problems.sheet) == 3 and all(len(bank) >= 4 for bank in problems.banks.values())
+        return [*problems.sheet, *(one for bank in problems.banks.values() for one in bank)]
+
+    assert not any(scheme.is_poor for scheme in schemes())
+    with monkeypatch.context() as patched:
+        patched.setattr(Scheme, "is_poor", True)
+        in_order = schemes()
+    assert len({scheme.trace.problem.fingerprint for scheme in in_order}) == len(in_order)
+    assert any(scheme.is_poor for scheme in in_order)
 
 
 def test_a_rebuild_gives_the_same_bytes_and_removes_only_its_own_files(tmp_path):

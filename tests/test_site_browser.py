@@ -1,20 +1,14 @@
 import re
-from fractions import Fraction
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Thread
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from msgspec import json
 from playwright.sync_api import expect
 
 import byhand
-from byhand.catalogue import Catalogue
-from byhand.inputs.values import read_number
-from byhand.trace.drawing import Source
-from byhand.trace.grading import rules
-from byhand.website.practice import accepted
 
 COURSE = """
 [[section]]
@@ -23,7 +17,7 @@ topics = ["confusion-matrix", "precision-recall-f1"]
 
 [[section]]
 title = "Sequences"
-topics = ["edit-distance", "viterbi"]
+topics = ["edit-distance", "viterbi", "race"]
 
 [topic.precision-recall-f1]
 conventions = { f1_from = "pr" }
@@ -32,6 +26,7 @@ examples = [{ tp = 6, fp = 2, fn = 4, tn = 8 }]
 [topic.edit-distance]
 examples = [{ source = "kitten", target = "sitting" }]
 """
+RACE = Path(__file__).with_name("test_site_race.py")
 SOURCE = re.compile(r"\bsource\b")
 BLOCK_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked'); }})"
 
@@ -46,7 +41,7 @@ def addresses(tmp_path_factory):
     """One site, as files and under a sub-path of a server."""
     folder = tmp_path_factory.mktemp("host")
     (folder / "course.toml").write_text(COURSE, encoding="utf-8")
-    home = byhand.site(folder / "course.toml", output=folder / "my course")
+    home = byhand.site(folder / "course.toml", output=folder / "my course", topics=RACE)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         yield {"file": home.parent.as_uri(), "http": f"http://127.0.0.1:{server.server_port}/my%20course"}
@@ -85,7 +80,7 @@ def practise(page, level="Easy"):
     press(page, level)
     expect(page.locator("#answer-0")).to_be_visible()
     text = "".join(page.locator(".question").text_content().split())
-    return map(int, re.search(r"TP=(\d+);FP=(\d+);FN=(\d+);TN=(\d+)", text).groups())
+    return map(int, re.search(r"TP=(\d+).FP=(\d+).FN=(\d+).TN=(\d+)", text).groups())
 
 
 def answer_rightly(page, tp, fp, fn, tn):
@@ -179,13 +174,13 @@ def test_practice_names_a_slip_and_keeps_progress(visit, over):
     page.fill("#answer-1", f"{tp}/{tp + fn}")
     page.fill("#answer-2", "a half")
     press(page, "Check")
-    expect(page.locator(".feedback")).to_contain_text(["you used FN", "Right", "Type one number", ""])
+    expect(page.locator(".feedback")).to_contain_text(["used FN", "Right", "Type one number", ""])
     expect(page.locator(".verdict")).to_have_text("1 of 4 right so far.")
     answer_rightly(page, tp, fp, fn, tn)
     press(page, "Check")
     expect(page.locator(".verdict")).to_contain_text("1 solved")
     page.get_by_role("link", name="All topics").click()
-    expect(page.locator("#progress")).to_contain_text("1 of 4 topics practised, 1 problem solved")
+    expect(page.locator("#progress")).to_contain_text("1 of 5 topics practised, 1 problem solved")
     expect(page.locator(".practised > a")).to_contain_text("Precision")
     page.locator(".practised > a").click()
     assert tuple(practise(page)) != (tp, fp, fn, tn)
@@ -206,44 +201,31 @@ def test_hints_lead_to_an_answer_that_does_not_count(visit):
     expect(page.locator(".tally")).to_have_text(re.compile(r"Problem 2 of \d+ · 1 solved"))
 
 
-def test_labels_are_marked_in_any_letter_case(visit):
+def test_labels_are_marked_in_any_letter_case_and_an_unknown_one_asks_again(visit):
     page = visit("viterbi")
     press(page, "Easy")
     box = page.locator(".box").first
     while not box.locator(".hints").get_by_text("The answer is").count():
         box.get_by_role("button").click()
     label = re.search("The answer is “(.+)”", box.text_content())[1]
-    for typed, verdict in ((f" {label.swapcase()} ", "right"), (f"{label}x", "wrong")):
+    for typed, verdict in ((f" {label.swapcase()} ", "right"), (f"{label}x", "unreadable")):
         box.get_by_role("textbox").fill(typed)
         page.keyboard.press("Enter")
         expect(box).to_have_attribute("data-verdict", verdict)
 
 
-def near(end):
-    """Ways to type the end of a range, and numbers just either side of it."""
-    end = Fraction(str(end))
-    yield f"{3 * end.numerator}/{3 * end.denominator}"
-    for factor in ("0.9999999", "1", "1.0000001"):
-        digits = round(end * Fraction(factor) * 10**30)
-        yield from (f"{digits}e-30", f"{digits}e-28%")
-
-
-def test_the_script_marks_as_python_does_at_the_ends_of_each_range(visit):
-    names = ("precision-recall-f1", "naive-bayes", "least-squares")
-    traces = [Source(Catalogue().get(name), "hard", 1).draw(item) for name in names for item in range(5)]
-    cases = [
-        ({"right": accepted(rule.right), "slips": []}, typed, rule.right.accepts(read_number(typed)))
-        for trace in traces
-        for rule in rules(trace, trace.asked(), 4)
-        for numbers in rule.right.ranges
-        for typed in (*near(numbers.low), *near(numbers.high))
-    ]
-    judged = visit("viterbi").evaluate(
-        "cases => JSON.parse(cases).map(([box, typed]) => byhand.judge(box, typed).verdict)",
-        json.encode(cases).decode(),
-    )
-    assert judged == ["right" if right else "wrong" for _, _, right in cases]
-    assert set(judged) == {"right", "wrong"}
+def test_rows_sequences_and_sets_can_be_solved(visit):
+    page = visit("race", viewport={"width": 360, "height": 800})
+    press(page, "Easy")
+    expect(page.locator(".group:not(:empty)")).to_contain_text(["row 1", "row 2", "row 3"])
+    for box in page.locator(".box").all():
+        while not box.locator(".hints").get_by_text("The answer is").count():
+            box.get_by_role("button").click()
+        answer = box.locator(".hints > div").last.text_content()
+        box.get_by_role("textbox").fill(re.search("The answer is “?(.+?)”?[.]$", answer.strip())[1])
+    press(page, "Check")
+    expect(page.locator(".verdict")).to_contain_text("All right.")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_search_finds_a_topic_as_one_types(visit):

@@ -1,66 +1,123 @@
-// Reads what a student typed, and compares it with the ranges and labels that were worked out at build time.
+// Judges a problem's answers together, as marking/judging.py does when it has no solver.
 "use strict";
 {
-  const DECIMAL = String.raw`([+-]?(?:\d+[.,]?\d*|[.,]\d+))(?:e([+-]?\d{1,3}))?`;
-  const NUMBER = new RegExp(String.raw`^${DECIMAL}\s*(?:/\s*${DECIMAL}|(%))?$`);
-  const THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
-  const WHOLE = /^(-?[1-9]\d*|0)[.,]0*$/; // the label 1 may be typed as 1.0
+  const TELLING = 3; // digits, which a guess hits about once in a thousand times
 
-  /** A decimal as a whole number and a power of ten. */
-  function scaled(digits, exponent = 0) {
-    const [whole, fraction = ""] = digits.split(/[.,]/);
-    return [Number(whole + fraction), Number(exponent) - fraction.length];
+  /** Without the error of one operation on floats, which could otherwise decide a tie. */
+  const tidy = (number) => Number(number.toPrecision(15));
+  const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+  function within(range, value) {
+    if (!range || typeof value !== "number") return false;
+    const { low, high, low_open, high_open } = range;
+    return (low_open ? value > low : value >= low) && (high_open ? value < high : value <= high);
   }
 
-  /** The nearest float. Dividing floats would not do, because 0.3/0.1 is then not 3. */
-  function readNumber(text) {
-    const [, digits, exponent = 0, divisor, divisorExponent, percent] = NUMBER.exec(text) ?? [];
-    if (!digits) return NaN;
-    if (!divisor) return Number(`${digits.replace(",", ".")}e${exponent - (percent ? 2 : 0)}`);
-    const [[top, up], [bottom, down]] = [scaled(digits, exponent), scaled(divisor, divisorExponent)];
-    return up >= down ? (top * 10 ** (up - down)) / bottom : top / (bottom * 10 ** (down - up));
-  }
-
-  // Upper case first, so that ß and ς fold as they do in Python.
-  const folded = (text) => text.normalize("NFC").trim().replace(/\s+/g, " ").toUpperCase().toLowerCase();
-
-  function accepts({ label, ranges }, text) {
-    if (label !== undefined) return [text, text.replace(WHOLE, "$1")].includes(folded(label));
-    if (!ranges) return text === "undefined";
-    const number = readNumber(text);
-    return ranges.some(
-      ([low, high, lowOpen, highOpen]) =>
-        (lowOpen ? number > low : number >= low) && (highOpen ? number < high : number <= high),
-    );
-  }
-
-  /** Whether the right answer, rounded to the few places that were typed, is what was typed. */
-  function isCoarse({ ranges }, text) {
-    const places = /^[+-]?\d*(?:[.,](\d*))?\s*(%)?$/.exec(text);
-    const count = (places?.[1]?.length ?? 0) + (places?.[2] ? 2 : 0);
-    const number = readNumber(text);
-    if (count < 2 || !ranges || !number) return false;
-    const half = 0.5 * 10 ** -count;
-    return ranges.some(([low, high]) => low < high && number - half <= low && high <= number + half);
-  }
-
-  /** The verdict is "empty", "unreadable", "right" or "wrong". What cannot be read is not wrong. */
-  byhand.judge = (box, typed) => {
-    const isLabel = box.right.label !== undefined;
-    const text = isLabel ? folded(typed) : folded(typed).replaceAll("−", "-");
-    const told = (verdict, message) => ({ verdict, message });
-    if (!text) return told("empty", "");
-    if (!isLabel && THOUSANDS.test(text)) {
-      const either = `${text.replace(",", "")} or ${text.replace(",", ".")}`;
-      return told("unreadable", `That could mean ${either}. Type the one that you mean.`);
+  function read(box, text, decimalComma) {
+    if (box.kind === "number") {
+      return byhand.readNumber(text, box.right.numbers ? Number(box.right.key) : null, decimalComma);
     }
-    if (!isLabel && text !== "undefined" && !Number.isFinite(readNumber(text))) {
-      return told("unreadable", "Type one number, such as 0.75, 3/4, 75% or 7.5e-1.");
+    const words = text.trim().replace(/\s+/g, " ");
+    if (box.kind === "label") return byhand.readLabel(words, box);
+    return { value: byhand.readMembers(words, box.right.members) };
+  }
+
+  /** Whether an answer, which is a box with what was read in it, is this result. */
+  function holds(result, { box, value }) {
+    if (!result) return false;
+    if (box.kind === "number") return value === null ? result.key === "undefined" : within(result.numbers, value);
+    const wanted = box.kind === "label" ? result.key : (result.members ?? []);
+    return byhand.compared(value, box) === byhand.compared(wanted, box);
+  }
+
+  /** Whether an answer is the right one, rounded to fewer places but to two significant figures at least. */
+  function hasTooFewPlaces({ box, value, unit }) {
+    const { low, high, width } = box.right.numbers ?? {};
+    if (!width || !unit || unit <= box.unit || Math.abs(value) < tidy(10 * unit)) return false;
+    return low < tidy(value + unit / 2) && tidy(value - unit / 2) < high;
+  }
+
+  /** The significant digits of an answer, or fewer if what it matched is a wider band than that. */
+  function digits({ value }, { numbers }) {
+    if (!Number.isFinite(value) || value === 0 || value === 1) return 0;
+    const size = Math.abs(value);
+    const decimal = size < 0.01 ? size.toExponential(5) : size.toFixed(6);
+    const written = decimal.replace(/\.|e.*/g, "").replace(/^0+|0+$/g, "").length;
+    if (!numbers.width) return written;
+    return Math.max(0, Math.min(written, Math.floor(Math.log10(tidy(size / numbers.width))) + 1));
+  }
+
+  /** Of the slips that give this answer, those that best explain all the others. */
+  function bestFits(slips, answer, answers) {
+    const fits = slips
+      .filter(({ gives }) => holds(gives[answer.box.name], answer))
+      .map((slip) => {
+        const changed = answers.filter(({ box }) => slip.gives[box.name]);
+        const given = changed.filter((one) => holds(slip.gives[one.box.name], one));
+        return {
+          slip,
+          score: 2 * given.length - changed.length,
+          isBorneOut: given.length === changed.length,
+          isTelling: sum(given.map((one) => digits(one, slip.gives[one.box.name]))) >= TELLING,
+        };
+      });
+    return fits.filter(({ score }) => fits.every((other) => other.score <= score));
+  }
+
+  /** Give each wrong answer its slips or its near miss. The answers are in the order of the working. */
+  function diagnose(slips, answers) {
+    const made = []; // each slip that has been named, with the answer at which it was
+    for (const answer of answers.filter(({ verdict }) => verdict === "wrong")) {
+      const earlier = made.find(({ slip }) => holds(slip.gives[answer.box.name], answer));
+      const fits = bestFits(slips, answer, answers);
+      if (earlier) {
+        Object.assign(answer, { verdict: "follows", slips: [earlier.slip.wording], cause: earlier.answer });
+      } else if (hasTooFewPlaces(answer)) {
+        answer.near = "places";
+      } else if (fits.length) {
+        made.push(...fits.filter((fit) => fit.isBorneOut || fit.isTelling).map(({ slip }) => ({ slip, answer })));
+        answer.slips = fits.map(({ slip }) => slip.wording);
+        answer.certain = fits.length === 1 && fits[0].isBorneOut && fits[0].isTelling;
+      } else if (within(answer.box.near, answer.value)) {
+        answer.near = "rounding";
+      }
     }
-    if (accepts(box.right, text)) return told("right", "Right.");
-    const slip = box.slips.find(([, gives]) => accepts(gives, text));
-    if (slip) return told("wrong", `Not yet. It looks as if you ${slip[0]}.`);
-    if (isCoarse(box.right, text)) return told("wrong", "Nearly. Give more decimal places.");
-    return told("wrong", "Not yet. Try again, or take a hint.");
+    // A slip is certain only if no other mistake is needed to explain the answers.
+    const mistakes = answers.filter(({ verdict, near }) => verdict === "wrong" && !near);
+    if (mistakes.length > 1) for (const answer of mistakes) answer.certain = false;
+  }
+
+  function message({ box, verdict, unreadable, near, slips, certain, cause }) {
+    if (verdict === "right") return "Right.";
+    if (verdict === "blank" || unreadable) return unreadable ?? "";
+    if (near === "places") return `Nearly. That has too few places: give ${box.asked_for}.`;
+    if (near) return "Nearly. That is close, as it would be after rounding too coarsely.";
+    if (!slips) return "Not yet. Try again, or take a hint.";
+    const slip = slips.join(", or ");
+    if (cause?.certain) return `Not yet. This follows from the same slip: you ${slip}.`;
+    if (cause) return `Not yet. This would follow from the same slip, if you ${slip}.`;
+    return certain ? `Not yet. You ${slip}.` : `Not yet. Possibly you ${slip}, but this is only a guess.`;
+  }
+
+  function marked(box, text, decimalComma) {
+    // People put a dash for no answer.
+    if (/^[-–—]?$/.test(text.trim()) && text.trim() !== box.right.key) return { box, verdict: "blank" };
+    const answer = { box, ...read(box, text, decimalComma) };
+    if (answer.unreadable) return { ...answer, verdict: "unreadable" };
+    return { ...answer, verdict: holds(box.right, answer) ? "right" : "wrong" };
+  }
+
+  /**
+   * What became of the text in each box. The verdict is "blank", "unreadable", "right", "wrong", or "follows"
+   * for what an earlier box's slip gives. What cannot be read is not wrong.
+   */
+  byhand.judge = (exercise, typed) => {
+    const answers = exercise.boxes.map((box, place) => marked(box, typed[place], exercise.decimal_comma));
+    const readable = answers.filter(({ value }) => value !== undefined);
+    diagnose(exercise.slips, readable.sort((one, other) => one.box.position - other.box.position));
+    return answers.map((answer) => {
+      const { verdict, slips = [], certain = false, near = null } = answer;
+      return { verdict, slips, certain, near, message: message(answer) };
+    });
   };
 }

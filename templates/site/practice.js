@@ -62,7 +62,7 @@
     input.setAttribute("aria-label", label.textContent);
     input.setAttribute("aria-describedby", feedback.id);
     hintButton.setAttribute("aria-describedby", label.id);
-    input.addEventListener("input", () => tell(box, { verdict: "empty", message: "" }));
+    input.addEventListener("input", () => tell(box, { verdict: "blank", message: "" }));
     hintButton.addEventListener("click", () => {
       const left = hints.slice(shown.children.length);
       if (!left.length) return;
@@ -77,7 +77,7 @@
   function tell(box, { verdict, message }) {
     box.dataset.verdict = verdict;
     box.querySelector(".feedback").textContent = message;
-    box.querySelector("input").setAttribute("aria-invalid", verdict === "wrong" || verdict === "unreadable");
+    box.querySelector("input").setAttribute("aria-invalid", verdict !== "right" && verdict !== "blank");
   }
 
   function showTally() {
@@ -109,12 +109,12 @@
   function check(event) {
     event.preventDefault();
     const inputs = [...boxes.querySelectorAll("input")];
-    const results = inputs.map((input, place) => byhand.judge(attempt.exercise.boxes[place], input.value));
+    const results = byhand.judge(attempt.exercise, inputs.map((input) => input.value));
     results.forEach((result, place) => tell(boxes.children[place], result));
     const right = results.filter((result) => result.verdict === "right").length;
     const typingIn = inputs.indexOf(document.activeElement);
     if (right < inputs.length) {
-      const untouched = results.every((result) => result.verdict === "empty");
+      const untouched = results.every((result) => result.verdict === "blank");
       const soFar = `${right} of ${inputs.length} right so far.`;
       verdict.textContent = untouched ? "Type an answer first." : soFar;
       if (results[typingIn]?.verdict === "right") {

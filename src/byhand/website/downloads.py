@@ -7,14 +7,14 @@ from msgspec import structs
 from byhand import writers
 from byhand.documents.blocks import Document
 from byhand.documents.page import study_page
-from byhand.exams.build import first_paper
-from byhand.exams.file import Exam, Question
-from byhand.exams.roster import Student
-from byhand.exams.sitting import Sitting
+from byhand.exams.file import Exam
+from byhand.exams.paper import paper_document, working_space
+from byhand.exams.record import Paper
+from byhand.exams.teacher import back_pages
 from byhand.maths.numerals import Style
-from byhand.trace.chance import Difficulty
-from byhand.trace.run import Trace
-from byhand.trace.solution import Solution
+from byhand.questions.compose import composed
+from byhand.questions.scheme import Scheme
+from byhand.trace.solution import Solution, checked
 from byhand.website.course import Course
 
 
@@ -30,20 +30,18 @@ def markdown(course: Course, solutions: list[Solution], templates: Path | None) 
     return _file(page, "md", templates)
 
 
-def sheet(course: Course, traces: dict[Difficulty, Trace], style: Style, templates: Path | None) -> bytes:
+def sheet(course: Course, schemes: list[Scheme], style: Style, templates: Path | None) -> bytes:
     """A PDF of these problems, with their solutions at the back."""
-    problems = {level: trace.problem for level, trace in traces.items()}
-    topic = next(iter(problems.values())).topic
+    questions = tuple(
+        composed(checked(scheme.trace, style), scheme, number=number, as_text=False)
+        for number, scheme in enumerate(schemes, 1)
+    )
     exam = Exam(
-        title=f"Practice: {topic.title}",
+        title=f"Practice: {questions[0].title}",
         course=course.subject or course.title,
-        seed=course.seed,
         back="solutions",
-        questions=tuple(
-            Question(topic=topic.id, difficulty=level, given=problem.stored() | problem.conventions)
-            for level, problem in problems.items()
-        ),
         **structs.asdict(style),
     )
-    sitting = Sitting(exam, [Student("", "")], course.catalogue, None, False)
-    return _file(first_paper(sitting), "pdf", templates)
+    paper, spaces = Paper("1", "", "", questions), list(map(working_space, questions))
+    document = paper_document(exam, paper, "", spaces, back_pages(exam, questions), has_pages=True)
+    return _file(document, "pdf", templates)

@@ -14,6 +14,7 @@ from byhand.figures.kinds import Figure
 from byhand.maths.numerals import Style
 from byhand.prose import prose, text_of
 from byhand.questions import written
+from byhand.questions.accepted import Rounding
 from byhand.trace.chance import DIFFICULTIES
 from byhand.trace.library import run_library
 from byhand.trace.listing import replay
@@ -93,7 +94,7 @@ class Site:
 
     def _chapter(self, chapter: Chapter, before: list[Chapter], after: list[Chapter]) -> Iterator[File]:
         topic, write = chapter.topic, self._write
-        problems = share_out(chapter, self.course.seed)
+        problems = share_out(chapter, self.course.seed, Rounding(self.style.places))
         solutions = [checked(trace, self.style) for _, trace in problems.examples]
         first = solutions[0]
         formulas = write(map(Equation, example.formulas(first)))
@@ -121,8 +122,8 @@ class Site:
             ],
             notes=write(lesson.notes(solutions)),
         )
-        for level, traces in problems.banks.items():
-            yield f"practice/{chapter.name}-{level}.js", practice.bank(traces, level, self.style, write)
+        for level, schemes in problems.banks.items():
+            yield f"practice/{chapter.name}-{level}.js", practice.bank(schemes, level, self.style, write)
         stem = f"downloads/{chapter.name}"
         yield f"{stem}.md", downloads.markdown(self.course, solutions, self.templates)
         yield f"{stem}.pdf", downloads.sheet(self.course, problems.sheet, self.style, self.templates)

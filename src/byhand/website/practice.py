@@ -1,19 +1,19 @@
-"""Banks of practice problems. All the marking is worked out here, so that a browser only compares numbers."""
+"""Banks of practice problems: each question as HTML, with what a script needs to judge answers to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from msgspec import Struct, json
 
-from byhand.documents import example, values, working
+from byhand.documents import values
 from byhand.documents.blocks import Block, Bullets, Equation, Paragraph
-from byhand.documents.question import asking_for, part_label
-from byhand.inputs.values import identity
 from byhand.maths.expression import named_leaves
-from byhand.maths.numbers import as_float, is_whole
+from byhand.maths.numbers import as_float, last_place
 from byhand.maths.numerals import Style
-from byhand.prose import prose
-from byhand.trace import grading
-from byhand.trace.run import Target, Trace
+from byhand.questions import printing
+from byhand.questions.accepted import Accepted, Range
+from byhand.questions.compose import composed
+from byhand.questions.model import Box, Kind, Part, Question
+from byhand.questions.scheme import Scheme
 from byhand.trace.solution import Solution, checked
 from byhand.trace.steps import Step
 from byhand.website.markup import Write, inline
@@ -21,42 +21,73 @@ from byhand.website.markup import Write, inline
 MOST_FORMULAS = 3  # of earlier steps, in a hint
 
 
-class Accepted(Struct, omit_defaults=True):
-    """A label, or ranges as (low, high, whether each end is left out). With neither, `undefined`."""
+class FloatRange(Struct, omit_defaults=True):
+    """A `Range` as a script compares it. `width` is given because subtracting floats would blur it."""
 
-    label: str | None = None
-    ranges: list[tuple[float, float, bool, bool]] = []
+    low: float
+    high: float
+    width: float
+    low_open: bool = False
+    high_open: bool = False
 
 
-class Box(Struct):
-    """One part to type. `group` names the list or matrix that it is part of. The last hint is the answer.
+class Result(Struct, omit_defaults=True):
+    """An `Accepted`, in floats."""
 
-    `title`, `group` and `hints` are HTML.
+    key: str
+    numbers: FloatRange | None = None
+    members: tuple[str, ...] = ()
+
+
+class Field(Struct, omit_defaults=True):
+    """A `Box` to type in, under its `group`'s heading. `unit` is what its key's last place is worth.
+
+    `asked_for` says how to round it. `title`, `group` and `hints` are HTML. The last hint is the answer.
     """
 
+    name: str
+    kind: Kind
     title: str
     group: str
-    right: Accepted
-    slips: list[tuple[str, Accepted]]
     hints: list[str]
+    right: Result
+    position: int
+    unit: float | None = None
+    asked_for: str = ""
+    near: FloatRange | None = None
+    choices: tuple[str, ...] = ()
+    cased: bool = False
+
+
+class Mistake(Struct):
+    """A `Slip`, in floats."""
+
+    wording: str
+    gives: dict[str, Result]
 
 
 class Exercise(Struct):
     """A practice problem. `question` and `solution` are HTML."""
 
     question: str
-    boxes: list[Box]
+    boxes: list[Field]
+    slips: list[Mistake]
     has_decimals: bool
+    decimal_comma: bool
     solution: str
 
 
-def accepted(target: grading.Agreeing) -> Accepted:
-    """What counts as one result, as a script can compare it."""
-    if target.label is not None:
-        return Accepted(label=identity(target.label))
-    return Accepted(
-        ranges=[(as_float(r.low), as_float(r.high), r.low_open, r.high_open) for r in target.ranges]
+def _floats(numbers: Range | None) -> FloatRange | None:
+    if numbers is None:
+        return None
+    low, high = numbers.low, numbers.high
+    return FloatRange(
+        as_float(low), as_float(high), as_float(high - low), numbers.low_open, numbers.high_open
     )
+
+
+def _result(accepted: Accepted) -> Result:
+    return Result(accepted.key, _floats(accepted.numbers), accepted.members)
 
 
 def _formula_hint(step: Step, solution: Solution) -> list[Block]:
@@ -75,54 +106,64 @@ def _has_formula(step: Step) -> bool:
     return step.expr is not None and any(named_leaves(step.expr))
 
 
-def _method_hint(solution: Solution) -> list[Block]:
-    """For an answer that is chosen or read off the working."""
-    titles = tuple((stage.title,) for stage in working.stages(solution, as_text=False))
-    return list(example.method(solution)) or [Bullets(titles)]
-
-
-def _hints(part: Target, solution: Solution) -> Iterator[list[Block]]:
-    """From formula to substitution to result."""
-    line = solution.lines.get(part.quantity.key)
+def _hints(question: Question, part: Part, box: Box, solution: Solution) -> list[list[Block]]:
+    """From formula to substitution. An answer that is chosen or read off the working gets the method."""
+    method = list(question.method) or [Bullets(tuple((stage.title,) for stage in question.solution))]
+    target = solution.trace.target(box.name) if part.kind in ("number", "label") else None
+    line = solution.lines.get(target.quantity.key) if target else None
     if line is None or line.substitution is None or not _has_formula(line.step):
-        yield _method_hint(solution)
-    elif part.label is None:
-        numbers = solution.style.latex(line.substitution.latex)
-        yield _formula_hint(line.step, solution)
-        yield [Paragraph(("Put in the numbers:",)), Equation(f"{line.step.symbol}={numbers}")]
-    else:
-        candidates = tuple(
-            (f"{label}: ", *values.shown(expr, solution.style))
-            for label, expr in (line.step.candidates or {}).items()
-        )
-        yield _method_hint(solution)
-        yield [Paragraph(("Choose between these:",)), Bullets(candidates)]
-    answer = f"“{part.label}”" if isinstance(part.label, str) else values.answer(part, solution.style)
-    yield [Paragraph(("The answer is ", answer, "."))]
+        return [method]
+    if part.kind == "number":
+        numbers = Equation(f"{line.step.symbol}={solution.style.latex(line.substitution.latex)}")
+        return [_formula_hint(line.step, solution), [Paragraph(("Put in the numbers:",)), numbers]]
+    candidates = tuple(
+        (f"{label}: ", *values.shown(expr, solution.style))
+        for label, expr in (line.step.candidates or {}).items()
+    )
+    return [method, [Paragraph(("Choose between these:",)), Bullets(candidates)]]
 
 
-def _box(rule: grading.Rule, solution: Solution, write: Write) -> Box:
-    part = rule.part
-    group = values.capitalised(prose(part.wording)) if part.name != part.answer else ()
-    return Box(
-        str(inline(write, part_label(part))),
-        str(inline(write, group)),
-        accepted(rule.right),
-        [(name, accepted(gives)) for name, gives in rule.slips.items()],
-        [str(write(hint)) for hint in _hints(part, solution)],
+def _field(question: Question, part: Part, box: Box, solution: Solution, write: Write) -> Field:
+    right = box.right
+    about = values.capitalised(part.about) if part.name != part.group else ()
+    answer = printing.result(right, solution.style) if part.kind == "number" else (f"“{right.key}”",)
+    hints = [*_hints(question, part, box, solution), [Paragraph(("The answer is ", *answer, "."))]]
+    return Field(
+        name=box.name,
+        kind=part.kind,
+        title=str(inline(write, box.label)),
+        group=str(inline(write, part.label if part.in_grid else about)),
+        hints=[str(write(hint)) for hint in hints],
+        right=_result(right),
+        position=box.position,
+        unit=as_float(last_place(right.key)) if right.numbers else None,
+        asked_for=question.rounding.asked_for(right.key) if right.numbers else "",
+        near=_floats(box.near),
+        choices=box.choices,
+        cased=box.cased,
     )
 
 
-def _exercise(trace: Trace, style: Style, write: Write) -> Exercise:
-    solution, parts = checked(trace, style), trace.asked()
-    boxes = [_box(rule, solution, write) for rule in grading.rules(trace, parts, style.places, slips=True)]
-    worked = [*working.numbered(working.stages(solution, as_text=False), 3), example.closing(solution)]
-    has_decimals = any(part.label is None and not is_whole(part.value) for part in parts)
-    asked = asking_for(trace, parts, style)
-    return Exercise(str(write(asked)), boxes, has_decimals, str(write(worked)))
+def exercise(question: Question, solution: Solution, write: Write) -> Exercise:
+    """A written question as the page sets it. Only the hints look at the `solution`'s lines."""
+    style = solution.style
+    boxes = [_field(question, part, box, solution, write) for part in question.parts for box in part.boxes]
+    worked = [*printing.numbered(question.solution, 3), Paragraph(printing.answers(question, style))]
+    return Exercise(
+        question=str(write([*question.wording, *printing.task(question)])),
+        boxes=boxes,
+        slips=[
+            Mistake(slip.wording, {name: _result(one) for name, one in slip.gives.items()})
+            for slip in question.slips
+        ],
+        has_decimals=any(box.right.numbers and box.right.numbers.width for box in boxes),
+        decimal_comma=style.decimal_comma,
+        solution=str(write(worked)),
+    )
 
 
-def bank(traces: list[Trace], difficulty: str, style: Style, write: Write) -> bytes:
+def bank(schemes: Iterable[Scheme], difficulty: str, style: Style, write: Write) -> bytes:
     """Problems as a classic script, which loads under `file://` where `fetch` does not."""
-    exercises = [_exercise(trace, style, write) for trace in traces]
+    solved = ((checked(scheme.trace, style), scheme) for scheme in schemes)
+    exercises = [exercise(composed(one, scheme, as_text=False), one, write) for one, scheme in solved]
     return b"byhand.banks.%s=%s;\n" % (difficulty.encode(), json.encode(exercises))
