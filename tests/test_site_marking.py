@@ -178,5 +178,5 @@ def test_case_counts_only_where_it_tells_labels_apart(on_site):
     )
     assert own["winner"]["verdict"] == own["order"]["verdict"] == "right"
     assert unknown["winner"]["verdict"] == "unreadable"
-    assert "(Neg, neg, pos)" in unknown["winner"]["message"]
+    assert "(pos, Neg, neg)" in unknown["winner"]["message"]
     assert [row["winner"]["verdict"] for row in wrong] == ["wrong", "wrong"]

@@ -29,8 +29,7 @@
       if (alike.length === 1 && (choices || !cased)) return { value: alike[0] };
     }
     if (!choices) return { value: plain(text) };
-    // Sorted, because the order in which the working met them could tell which is right.
-    return { unreadable: `That is not among the possible answers (${[...choices].sort().join(", ")}).` };
+    return { unreadable: `That is not among the possible answers (${choices.join(", ")}).` };
   };
 
   function split(text, like) {

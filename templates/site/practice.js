@@ -51,9 +51,10 @@
     showTally();
   }
 
-  function makeBox({ title, group, hints }, place, all) {
+  function makeBox({ kind, title, group, hints }, place, all) {
     const box = root.querySelector("template").content.firstElementChild.cloneNode(true);
     const [heading, label, input, hintButton, feedback, shown] = box.children;
+    box.classList.toggle("list", kind === "sequence" || kind === "set");
     heading.innerHTML = group === all[place - 1]?.group ? "" : group;
     label.innerHTML = title;
     label.id = `title-${place}`;

@@ -9,6 +9,7 @@ from byhand.documents.blocks import Block, Bullets, Equation, Paragraph
 from byhand.maths.expression import named_leaves
 from byhand.maths.numbers import as_float, last_place
 from byhand.maths.numerals import Style
+from byhand.prose import Strong
 from byhand.questions import printing
 from byhand.questions.accepted import Accepted, Range
 from byhand.questions.compose import composed
@@ -127,7 +128,8 @@ def _field(question: Question, part: Part, box: Box, solution: Solution, write: 
     right = box.right
     about = values.capitalised(part.about) if part.name != part.group else ()
     answer = printing.result(right, solution.style) if part.kind == "number" else (f"“{right.key}”",)
-    hints = [*_hints(question, part, box, solution), [Paragraph(("The answer is ", *answer, "."))]]
+    hints = _hints(question, part, box, solution)
+    hints.append([Paragraph(("The answer is ", *answer, "."))])
     return Field(
         name=box.name,
         kind=part.kind,
@@ -148,7 +150,7 @@ def exercise(question: Question, solution: Solution, write: Write) -> Exercise:
     """A written question as the page sets it. Only the hints look at the `solution`'s lines."""
     style = solution.style
     boxes = [_field(question, part, box, solution, write) for part in question.parts for box in part.boxes]
-    worked = [*printing.numbered(question.solution, 3), Paragraph(printing.answers(question, style))]
+    answers = Paragraph((Strong("Answer."), " ", *printing.answers(question, style)))
     return Exercise(
         question=str(write([*question.wording, *printing.task(question)])),
         boxes=boxes,
@@ -158,7 +160,7 @@ def exercise(question: Question, solution: Solution, write: Write) -> Exercise:
         ],
         has_decimals=any(box.right.numbers and box.right.numbers.width for box in boxes),
         decimal_comma=style.decimal_comma,
-        solution=str(write(worked)),
+        solution=str(write([*printing.numbered(question.solution, 3), answers])),
     )
 
 
