@@ -19,7 +19,7 @@ from byhand.exams.record import code_column
 from byhand.maths.expression import Folded
 from byhand.maths.numbers import is_whole
 from byhand.questions.again import reproduced
-from byhand.questions.results import listed_result, reworked
+from byhand.questions.results import exact_result, reworked
 
 CATALOGUE = Catalogue()
 FUNCTIONS = {
@@ -85,11 +85,9 @@ def answers_from(question, trace, chance=None):
     places = question.rounding.places
 
     def written(name):
-        if whole := listed_result(trace, name, question.rounding):
-            return whole.key
         target = trace.target(name)
         if target is None or target.value is None:
-            return "" if target is None else "undefined" if target.label is None else str(target.label)
+            return result.key if (result := exact_result(trace, name, question.rounding)) else ""
         if is_whole(target.value) or not math.isfinite(target.value):
             return str(target.value)
         return f"{rounded(values.get(target.quantity.key, decimal(target.value)), places):f}"
@@ -212,9 +210,7 @@ def main(papers=10):
             earned, reported, size = copied_share(
                 Path(__file__).parents[1] / f"examples/{name}.toml", folder, 1
             )
-        print(
-            f"{name}: a neighbour's key earns {earned:.1%} of the written marks; {reported} of {size} reported"
-        )
+        print(f"{name}: a neighbour's key earns {earned:.1%} of written marks; {reported} of {size} reported")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ def solve(work, weights):
     return {"order": InOrder(names), "lightest": AnyOrder(names[:2])}
 
 TOPIC = Topic(
-    id="ordering", title="Ordering", inputs={"weights": Vector("w", "the weights")}, settings=["P to S weigh this."],
+    id="ordering", title="Ordering", inputs={"weights": Vector("w", "the weights")},
+    settings=["P to S weigh this."],
     answers={"order": "the order", "lightest": "the two lightest"}, solve=solve,
     draw=lambda draw: {"weights": draw.sample(range(1, 50), 4)},
 )
@@ -136,6 +137,6 @@ def test_a_sequence_needs_its_order_and_a_set_does_not(build, tmp_path):
     sheet = build('topic = "ordering"\ngiven = { weights = [3, 1, 9, 2] }', topics=file)
     assert sheet.record.papers[0].key() == {"1.order": "Q, S, P, R", "1.lightest": "Q, S"}
     rows = [("q s p r", "{S, Q}"), ("S Q P R", "Q S P"), ("R P S Q", "P, R"), ("QSP", "")]
-    assert marks_of(sheet, *rows, topics=file) == [[1, 1], [0, 0], [0, 1], [0, 0]]
+    assert marks_of(sheet, *rows, topics=file) == [[1, 1], [0, 0], [1, 0], [0, 0]]
     tried = byhand.solve("ordering", weights=[3, 1, 9, 2], topics=file, answers={"lightest": {"Q", "S"}})
     assert tried.marking["lightest"].result == "right"

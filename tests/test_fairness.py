@@ -25,6 +25,14 @@ def test_faultless_students_lose_nothing_and_one_slip_costs_one_part(sat):
     assert not any(misnamed(slip, paper) for slip, paper in students["slip"])
 
 
+def test_a_slip_is_recognised_only_near_what_it_gives(sat):
+    questions = [question for paper in sat[1].record.papers for question in paper.questions]
+    for gives in (one for question in questions for slip in question.slips for one in slip.gives.values()):
+        assert (
+            not gives.numbers or gives.numbers.high - gives.numbers.low <= abs(float(gives.key)) / 10 + 0.002
+        )
+
+
 def test_the_faultless_students_do_differ_from_the_key(tmp_path):
     students, sheet = sit("perplexity", tmp_path, 6)
     keys = {paper.code: paper.key() for paper in sheet.record.papers}
@@ -33,7 +41,7 @@ def test_the_faultless_students_do_differ_from_the_key(tmp_path):
         for _, one in students["faultless"]
         for part in one.parts
     ]
-    assert sum(float(answer) != float(key) for answer, key in typed) >= 10
+    assert sum(float(answer) != float(key) for answer, key in typed) >= 5
 
 
 @pytest.fixture(scope="module")

@@ -179,9 +179,9 @@ def test_every_topic_survives_absurd_answers_and_pays_for_none(topic):
 def test_too_few_places_and_coarse_rounding_are_named():
     counts = {"tp": 1, "fp": 5, "fn": 0}  # F1 is 2/7; from a precision of 0.17 it is 0.2906
     kinds = [
-        judged(F1, counts, f1=typed)[0].near for typed in ("0.286", "29%", "0.2856", "0.3", "0.35", "0.287")
+        judged(F1, counts, f1=typed)[0].near for typed in ("0.286", "29%", "0.2856", "0.3", "0.35", "0.2906")
     ]
-    assert kinds == ["places", "places", "rounding", None, None, None]
+    assert kinds == ["places", "places", "rounding", None, None, "rounding"]
     assert "too few places: give 4 decimal places" in told(F1, {"f1": 0.286}, **counts)
     (power,) = judged(
         "perplexity", {"probabilities": [0.1, 0.3]}, perplexity="5.7757"

@@ -28,7 +28,8 @@ def solve(work, side):
 
 TOPIC = Topic(
     id="tiles", title="Tiles", inputs={"side": Count("s", "the side")}, settings=["A floor has {given}."],
-    answers={"area": "the area", "cost": "the cost"}, solve=solve, draw=lambda draw: {"side": draw.integer(9, 99)},
+    answers={"area": "the area", "cost": "the cost"}, solve=solve,
+    draw=lambda draw: {"side": draw.integer(9, 99)},
 )
 """
 CHANGES = {
@@ -222,7 +223,7 @@ def test_a_released_solution_gives_the_same_problem(path):
 def test_a_released_course_topic_and_templates_still_work(release, tmp_path):
     (report,) = byhand.check(release / "compound_interest.py", draws=3)
     assert not report.failures
-    byhand.site(release / "course.toml", tmp_path / "site")
+    byhand.site(release / "course.toml", output=tmp_path / "site")
     assert (tmp_path / "site/index.html").is_file()
     example = byhand.solve("precision-recall-f1", tp=6, fp=2, fn=4, tn=8)
     for format in (path.name for path in (release / "templates").iterdir()):

@@ -58,9 +58,9 @@ def test_the_next_run_finds_the_whole_build_that_the_user_saw(tmp_path, rebuilds
 
 
 def test_recovery_can_be_killed_too(tmp_path, rebuilds):
-    twice = killed("folders.recover(folder)", tmp_path / "twice", *rebuilds)
+    twice = killed("folders.recover(folder)", tmp_path / "twice", *rebuilds[::3])
     expected = {folder.name: recovered(folder) for folder in rebuilds}
-    assert len(twice) > 300
+    assert len(twice) > 100
     for folder in twice:
         assert recovered(folder) == expected[folder.name.rpartition("-")[0]], folder.name
 

@@ -125,7 +125,8 @@ def compare(on_site, question, one, style):
     for row, told in zip(rows, on_site(one, rows), strict=True):
         for name, outcome in judge(question, row, style.decimal_comma, lambda: None).outcomes.items():
             slips = [outcome.slip, *outcome.other_slips] if outcome.slip else []
-            expected = [outcome.result, slips, outcome.certain, outcome.near]
+            verdict = "follows" if outcome.consistent else outcome.result  # the site has no marks to withhold
+            expected = [verdict, slips, outcome.certain, outcome.near]
             assert [told[name][key] for key in ("verdict", "slips", "certain", "near")] == expected, (
                 name,
                 row,

@@ -139,7 +139,7 @@ def _check_fields(topic: Topic) -> None:
     for name in ("title", "settings", "inputs", "answers"):
         _require(getattr(topic, name), f"{name} cannot be empty.", f"{name}=")
     for name in topic.ask:
-        _require_known("answer", name.partition("[")[0], topic.answers, "ask=")
+        _require_known("answer", name.partition("[")[0], {**topic.answers, **topic.variables}, "ask=")
     arguments = [name for name in (*topic.inputs, *topic.conventions) if name != "zero_division"]
     try:
         inspect.signature(topic.solve).bind(None, **dict.fromkeys(arguments))

@@ -48,28 +48,29 @@
   }
 
   /** Of the slips that give this answer, those that best explain all the others. */
-  function bestFits(slips, answer, answers) {
+  function bestFits(slips, answer, answers, isComplete) {
     const fits = slips
       .filter(({ gives }) => holds(gives[answer.box.name], answer))
       .map((slip) => {
         const changed = answers.filter(({ box }) => slip.gives[box.name]);
         const given = changed.filter((one) => holds(slip.gives[one.box.name], one));
+        const evidence = sum(given.map((one) => digits(one, slip.gives[one.box.name])));
         return {
           slip,
           score: 2 * given.length - changed.length,
-          isBorneOut: given.length === changed.length,
-          isTelling: sum(given.map((one) => digits(one, slip.gives[one.box.name]))) >= TELLING,
+          isBorneOut: given.length === changed.length && (evidence > 0 || isComplete),
+          isTelling: evidence >= TELLING,
         };
       });
     return fits.filter(({ score }) => fits.every((other) => other.score <= score));
   }
 
   /** Give each wrong answer its slips or its near miss. The answers are in the order of the working. */
-  function diagnose(slips, answers) {
+  function diagnose(slips, answers, isComplete) {
     const made = []; // each slip that has been named, with the answer at which it was
     for (const answer of answers.filter(({ verdict }) => verdict === "wrong")) {
       const earlier = made.find(({ slip }) => holds(slip.gives[answer.box.name], answer));
-      const fits = bestFits(slips, answer, answers);
+      const fits = bestFits(slips, answer, answers, isComplete);
       if (earlier) {
         Object.assign(answer, { verdict: "follows", slips: [earlier.slip.wording], cause: earlier.answer });
       } else if (hasTooFewPlaces(answer)) {
@@ -114,7 +115,8 @@
   byhand.judge = (exercise, typed) => {
     const answers = exercise.boxes.map((box, place) => marked(box, typed[place], exercise.decimal_comma));
     const readable = answers.filter(({ value }) => value !== undefined);
-    diagnose(exercise.slips, readable.sort((one, other) => one.box.position - other.box.position));
+    readable.sort((one, other) => one.box.position - other.box.position);
+    diagnose(exercise.slips, readable, readable.length === answers.length);
     return answers.map((answer) => {
       const { verdict, slips = [], certain = false, near = null } = answer;
       return { verdict, slips, certain, near, message: message(answer) };

@@ -126,5 +126,5 @@ def export(
     with writing(output) as stream:
         questions = writer.write(quiz, stream, Path(templates) if templates else None)
     # The quiz counts repeated problems itself, and a deck is not marked.
-    poor = [notice for notice in sitting.notices() if notice.startswith("Rounding") and to != "anki"]
+    poor = sitting.poor_problems() if to != "anki" else []
     return Exported(output, to, quiz.seed, questions, [*quiz.notices(), *poor])

@@ -101,12 +101,14 @@ def masthead(exam: Exam, paper: Paper, title: str) -> Masthead:
     """The head of a paper or of its solutions."""
     total = marks_text(sum((question.marks for question in paper.questions), Fraction()), exam.style)
     details = [exam.date, exam.time and f"Time allowed: {exam.time}", f"Total: {total}"]
-    fields = (("Name", paper.name), ("Student ID", paper.student), ("Paper code", paper.code))
+    fields = (("Name", paper.name), ("Student ID", paper.student), ("Paper code", paper.code))[
+        : 2 + bool(paper.code)
+    ]
     return Masthead(exam.course, title, " · ".join(filter(None, details)), fields)
 
 
 def footer(title: str, which: str, code: str) -> str:
-    """What each page says of itself. A sheet that is never marked has no exam's code."""
+    """What each page says of itself. A sheet that is never marked has no codes."""
     return " · ".join(filter(None, (title, code and f"Exam {code}", which)))
 
 
@@ -140,5 +142,8 @@ def paper_document(
     if exam.formula_sheet:
         blocks += formula_sheet(paper.questions)
     return Document(
-        exam.title, (*blocks, *back), exam.paper_size, footer(exam.title, f"Paper {paper.code}", code)
+        exam.title,
+        (*blocks, *back),
+        exam.paper_size,
+        footer(exam.title, paper.code and f"Paper {paper.code}", code),
     )

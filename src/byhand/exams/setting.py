@@ -49,11 +49,6 @@ class _Candidate(NamedTuple):
     offered: Choices | None
 
 
-def _told_apart(scheme: Scheme) -> int:
-    """How many different wrong sets of answers the slips lead to."""
-    return len({tuple((name, one.key) for name, one in slip.gives.items()) for slip in scheme.slips})
-
-
 class QuestionSetter:
     """Sets the questions of one recipe. `printed` holds, by number, those of an earlier build."""
 
@@ -138,21 +133,20 @@ class QuestionSetter:
         """The first problem with no flaw or, of a few, the one with the least."""
         key = f"options/{self._seed}/{slot.number}/{0 if self.is_fixed else paper}"
         rank = Chance(key).integer(0, self.recipe.options - 1)
-        tried: list[_Candidate] = []
-        for trace in self._pool.candidates(on_paper, TRIES_IF_POOR):
-            columns = self._asked_columns(slot)
+        columns, best = self._asked_columns(slot), None
+        for tried, trace in enumerate(self._pool.candidates(on_paper, TRIES_IF_POOR), 1):
             scheme = self._scheme(trace, slot, columns)
-            offered = self._choices(scheme, rank, Chance(f"{key}/order"))
-            flaws = (
-                offered.rank not in (rank, None) if offered else scheme.is_poor,
-                0 if offered else max(0, self._shared(slot, scheme, columns) - SHARED_ENOUGH),
-                max(0, self._aim(slot) - _told_apart(scheme)),
-            )
-            tried.append(_Candidate(flaws, scheme, columns, offered))
-            has_sound = not all(one.flaws[0] for one in tried)
-            if not any(flaws) or (len(tried) >= TRIES and (offered or has_sound)):
+            shared = max(0, self._shared(slot, scheme, columns) - SHARED_ENOUGH)
+            # The other flaws take longer to find, so they are sought only in a problem that might be taken.
+            if not best or (False, shared, 0) < best.flaws:
+                offered = self._choices(scheme, rank, Chance(f"{key}/order"))
+                is_unfit = offered.rank not in (rank, None) if offered else scheme.is_poor
+                flaws = (is_unfit, shared, max(0, self._aim(slot) - scheme.told_apart))
+                best = best if best and best.flaws <= flaws else _Candidate(flaws, scheme, columns, offered)
+            if not any(best.flaws) or (tried >= TRIES and (best.offered or not best.flaws[0])):
                 break
-        return min(tried, key=lambda candidate: candidate.flaws)
+        assert best
+        return best
 
     @property
     def is_fixed(self) -> bool:
@@ -228,9 +222,10 @@ class QuestionSetter:
         A label that stands alone is left to chance, or it would alternate from paper to paper.
         """
         papers = self._papers[slot.number]
-        if not papers or [part.kind for part in scheme.asked] == ["label"]:
+        is_choice = self.recipe.style == "multiple-choice"  # its letters are shuffled
+        if not papers or is_choice or [part.kind for part in scheme.asked] == ["label"]:
             return 0
-        keys = ("; ".join(scheme.right[name].key for name in part.boxes) for part in scheme.asked)
+        keys = ("; ".join(scheme.keys[name].key for name in part.boxes) for part in scheme.asked)
         shared = sum(self._keys[slot.number, column, key] for column, key in zip(columns, keys, strict=True))
         return shared / papers / len(columns)
 
@@ -238,7 +233,7 @@ class QuestionSetter:
         """How many slips a good draw tells apart."""
         if slot.number not in self._aims:
             samples, columns = self._pool.samples[:SAMPLES], self._asked_columns(slot)
-            counts = sorted(_told_apart(self._scheme(trace, slot, columns)) for trace in samples)
+            counts = sorted(self._scheme(trace, slot, columns).told_apart for trace in samples)
             self._aims[slot.number] = counts[len(counts) // 2]
         return self._aims[slot.number]
 

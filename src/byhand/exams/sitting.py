@@ -196,6 +196,14 @@ class Sitting:
             withdrawn=self._withdrawn,
         )
 
+    def poor_problems(self) -> list[str]:
+        """The notice, if one is due, of questions for which only poor problems were to be had."""
+        poor = {number for setter in self._slots.values() for number in setter.poor}
+        return [
+            f"Rounding in the working can move an answer to question {_listed(poor)} by over 2%, onto what a "
+            "slip gives, or past a choice. More places, or other inputs, make a sharper test."
+        ] * bool(poor)
+
     def notices(self) -> list[str]:
         """What the teacher should know about the papers that have been set."""
         notices = []
@@ -209,11 +217,7 @@ class Sitting:
                 f"Too few equally hard problems exist for question {_listed(self._repeated)}, so some papers "
                 "share one."
             )
-        if poor := {number for setter in self._slots.values() for number in setter.poor}:
-            notices.append(
-                f"Rounding in the working can move an answer to question {_listed(poor)} by over 2%, onto "
-                "what a slip gives, or past a choice. More places, or other inputs, make a sharper test."
-            )
+        notices += self.poor_problems()
         if self._leavers:
             codes = ", ".join(paper.code for paper in self._leavers[:10]) + ", …" * (len(self._leavers) > 10)
             notices.append(

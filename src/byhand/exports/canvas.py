@@ -19,7 +19,7 @@ from byhand.files import zipped
 from byhand.maths.latex import one_line
 from byhand.maths.numbers import Value, from_decimal, last_place
 from byhand.prose import Math, Prose, Strong
-from byhand.questions import model, printing
+from byhand.questions import model
 from byhand.questions.accepted import Range
 from byhand.questions.model import Box, Option, Part
 from byhand.writers.templating import Dialect
@@ -146,10 +146,7 @@ def _groups(quiz: Quiz, item: Item) -> dict[str, Group]:
     new problem to solve for each of its cells.
     """
     question = item.question
-    names = {
-        part.column: part.group if printing.is_asked_whole(question, part) else part.column
-        for part in question.parts
-    }
+    names = {part.column: part.column if part.is_picked else part.group for part in question.parts}
     marks = dict.fromkeys(names.values(), Fraction())
     for part in question.parts:
         marks[names[part.column]] += part.marks
@@ -166,7 +163,7 @@ def _groups(quiz: Quiz, item: Item) -> dict[str, Group]:
 def _wanted(question: model.Question, part: Part, box: Box | None) -> Prose:
     """What to call one box of a question that has others."""
     has_kin = part.in_grid or sum(other.group == part.group for other in question.parts) > 1
-    if not has_kin and printing.is_asked_whole(question, part):
+    if not has_kin and not part.is_picked:
         return part.about
     return (*(box or part).label, " (part of ", *part.about, ")")
 

@@ -8,7 +8,7 @@ from byhand.marking.reading import Read
 from byhand.maths.numbers import Value, from_decimal, is_whole, last_place
 from byhand.questions.accepted import Accepted, Rounding
 from byhand.questions.band import Interval, hull
-from byhand.questions.results import Results, listed_result, reworked, routes
+from byhand.questions.results import Results, exact_result, reworked, routes
 from byhand.questions.sources import is_possible, sources
 from byhand.trace.run import Trace
 from byhand.trace.steps import Step
@@ -74,7 +74,7 @@ class Following:
             if not (working := self._working(route, slip)):
                 continue
             if target is None:
-                if whole := listed_result(working.trace, name, self._rounding):
+                if whole := exact_result(working.trace, name, self._rounding):
                     yield Followed(whole, False, False)
                 continue
             step = working.trace.step(target.quantity.key)

@@ -39,7 +39,7 @@ class Range(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
         return Range(low, high, low_open, not high_closed)
 
     def beside_zero(self, least: Value) -> "Range":
-        """The part on one side of 0, from `least` if it reaches 0. Rounding never excuses 0, or a wrong sign."""
+        """The part on one side of 0, from `least` if it reaches 0. Rounding never excuses 0 or a sign."""
         if least > 0 >= self.low:
             return Range(least, self.high, False, self.high_open)
         return Range(self.low, least, self.low_open) if least < 0 <= self.high else self

@@ -10,7 +10,7 @@ from byhand.questions.asking import Asked, asked_again, asked_parts
 from byhand.questions.choices import Offered
 from byhand.questions.compose import composed, shown_steps, with_options
 from byhand.questions.model import Origin, Part, Question
-from byhand.questions.results import key_of, listed_result, reworked
+from byhand.questions.results import exact_result, reworked
 from byhand.questions.scheme import Scheme
 from byhand.trace.problem import Problem, pose
 from byhand.trace.run import Trace
@@ -30,14 +30,11 @@ def reproduced(question: Question, topic: Topic) -> Trace | None:
         trace = reworked(problem_of(question.origin, topic))
     except (InputError, TopicError):  # as when an input has been renamed
         return None
-    boxes = (box for part in question.parts for box in part.boxes)
-    return trace if trace and all(_key(trace, box.name, question) == box.right.key for box in boxes) else None
-
-
-def _key(trace: Trace, name: str, question: Question) -> str | None:
-    if whole := listed_result(trace, name, question.rounding):
-        return whole.key
-    return key_of(target.quantity, question.rounding) if (target := trace.target(name)) else None
+    for box in (box for part in question.parts for box in part.boxes):
+        result = exact_result(trace, box.name, question.rounding) if trace else None
+        if not result or result.key != box.right.key:
+            return None
+    return trace
 
 
 def recomposed(old: Question, trace: Trace, style: Style) -> Question:

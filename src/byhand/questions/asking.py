@@ -140,6 +140,14 @@ def as_label(title: Prose) -> Prose:
     return (short, *rest) if short[1:2].isupper() else capitalised((short, *rest))  # as in nDCG
 
 
+def is_picked(trace: Trace, parts: Sequence[Asked]) -> bool:
+    """Whether these parts of one group are single ones, and leave others of it out."""
+    first = parts[0]
+    if first.is_list or not first.targets[0].place or any(part.in_grid for part in parts):
+        return False
+    return len(parts) < len(trace.named(first.group))
+
+
 def wanted(trace: Trace, parts: Iterable[Asked]) -> Prose:
     """What is to be found, in words. A group that is asked for whole goes by its own name."""
     groups: dict[str, list[Asked]] = {}
@@ -147,13 +155,12 @@ def wanted(trace: Trace, parts: Iterable[Asked]) -> Prose:
         groups.setdefault(part.group, []).append(part)
     items = []
     for group, some in groups.items():
-        about, every = prose(some[0].wording), trace.named(group)
-        if some[0].is_list or sum(len(part.targets) for part in some) == len(every):
-            items.append(about)
-        elif any(part.in_grid for part in some):
-            is_whole = len(some) == len(_rows(every))
-            items.append(about if is_whole else (*about, " (as far as there are boxes)"))
-        else:  # a symbol alone would not say what it is
+        about = prose(some[0].wording)
+        if is_picked(trace, some):  # a symbol alone would not say what it is
             titles = listed(title_of(trace, part.targets[0]) for part in some)
             items.append((*titles, " (part of ", *about, ")"))
+        elif any(part.in_grid for part in some) and len(some) != len(_rows(trace.named(group))):
+            items.append((*about, " (as far as there are boxes)"))
+        else:
+            items.append(about)
     return listed(items)

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import gmpy2
 from gmpy2 import mpfr, mpq
 
-from byhand.maths.expression import Expr, Folded, Quantity
+from byhand.maths.expression import Expr, Folded, Quantity, compare
 from byhand.maths.numbers import ARITHMETIC, SMALL, Value, has_decimal, is_exact, is_whole
 from byhand.maths.operators import OPERATORS
 from byhand.trace.run import Trace
@@ -133,7 +133,7 @@ class Band:
             found = self._found.get(source.key, (step.value, step.value))  # a copy is not rounded twice
         else:
             found = self._unrounded(expr)
-        if step.via is not None:
+        if step.via is not None and not compare(step.via, expr):  # a slip replaces the expression alone
             found = hull(found, self._unrounded(step.via))
         if found[0] != found[1] or (has_moved and abs(found[0] - step.value) > abs(step.value) * _HAIR):
             self._found[step.key] = found

@@ -15,7 +15,7 @@ _SEPARATORS = (r"[,;]", r"[-=]*>|→|⇒", r"[-–—]", r"\s")
 def compared(members: Iterable[str], *, ordered: bool) -> tuple[str, ...]:
     """Members in the form in which they are compared: a set sorted, and each set among them too."""
     tidy = [_as_set(member[1:-1].split(", ")) if _is_set(member) else member for member in members]
-    return tuple(tidy if ordered else sorted(set(tidy), key=identity))
+    return tuple(tidy if ordered else _sorted(tidy))
 
 
 def read_members(text: str, right: Sequence[str], *, ordered: bool) -> tuple[str, ...]:
@@ -29,12 +29,16 @@ def read_members(text: str, right: Sequence[str], *, ordered: bool) -> tuple[str
     return compared((_as_set(_split(group, atoms)) for group in groups), ordered=ordered)
 
 
+def _sorted(members: Iterable[str]) -> list[str]:
+    return sorted(set(members), key=lambda member: (identity(member), member))
+
+
 def _is_set(member: str) -> bool:
     return member[:1] + member[-1:] == "{}"
 
 
 def _as_set(atoms: Iterable[str]) -> str:
-    return "{" + ", ".join(sorted(set(atoms), key=identity)) + "}"
+    return "{" + ", ".join(_sorted(atoms)) + "}"
 
 
 def _split(text: str, like: Sequence[str]) -> list[str]:

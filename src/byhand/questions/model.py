@@ -52,8 +52,8 @@ class Part(_Stored, frozen=True, kw_only=True):
     """What earns marks, wholly or not at all: one box, a row of a grid, a choice, or what a person marks.
 
     `column` is the same on every paper. It is the part's name or, where that holds a drawn word, its
-    position in its `group`: `idf#2`. `about` says in words what that group is. A choice has the box that
-    its right option would fill, if a working gives that.
+    position in its `group`: `idf#2`. `about` says in words what that group is, and it `is_picked` if only
+    some of the group is asked for. A choice has the box that its right option would fill, if there is one.
     """
 
     name: str
@@ -65,6 +65,7 @@ class Part(_Stored, frozen=True, kw_only=True):
     marks: Fraction = Fraction(1)
     boxes: tuple[Box, ...] = ()
     in_grid: bool = False
+    is_picked: bool = False
     options: tuple[Option, ...] = ()
     tolerance: Tolerance | None = None
 

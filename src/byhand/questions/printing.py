@@ -7,7 +7,7 @@ from byhand.documents import working
 from byhand.documents.blocks import Block, Options, Paragraph
 from byhand.maths.numbers import as_decimal, fraction
 from byhand.maths.numerals import Style, typeset
-from byhand.prose import Math, Prose, Strong, joined, text_of
+from byhand.prose import Math, Prose, Strong, joined
 from byhand.questions.accepted import Accepted
 from byhand.questions.model import Part, Question, Stage
 
@@ -58,11 +58,6 @@ def task(question: Question, wanted: Prose | None = None) -> list[Block]:
     verb = "Complete the working to find " if question.start else "Find "
     sentences = [*([(verb, *wanted, ".")] if wanted else []), *question.rules]
     return [Paragraph(joined(sentences, " "))] if sentences else []
-
-
-def is_asked_whole(question: Question, part: Part) -> bool:
-    """Whether a question asks for all of a part's group, as `asking.wanted` has worded it."""
-    return f"(part of {text_of(part.about)})" not in text_of(question.wanted)
 
 
 def options(question: Question) -> list[Block]:

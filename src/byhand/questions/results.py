@@ -37,18 +37,19 @@ def reworked(
         return None  # a solver expects only its own values
 
 
-def key_of(quantity: Quantity, rounding: Rounding) -> str:
-    """A step's result as a key holds it."""
+def _result_of(quantity: Quantity, rounding: Rounding) -> Accepted:
     if (label := label_of(quantity)) is not None:
-        return str(label)
-    return UNDEFINED if quantity.value is None else rounding.key(quantity.value)
+        return Accepted(str(label))
+    return Accepted(UNDEFINED) if quantity.value is None else rounding.agreeing(quantity.value)
 
 
-def listed_result(trace: Trace, name: str, rounding: Rounding) -> Accepted | None:
-    """The answer of this name, if it is a sequence or a set."""
+def exact_result(trace: Trace, name: str, rounding: Rounding) -> Accepted | None:
+    """The result for the box of this name with nothing rounded on the way, if the working has that box."""
+    if target := trace.target(name):
+        return _result_of(target.quantity, rounding)
     if not (whole := as_list(trace, name)):
         return None
-    members = [key_of(target.quantity, rounding) for target in whole.targets]
+    members = [_result_of(target.quantity, rounding).key for target in whole.targets]
     return Accepted(", ".join(members) or "none", members=compared(members, ordered=whole.kind == "sequence"))
 
 
@@ -68,14 +69,11 @@ class Results:
     def named(self, name: str) -> Accepted | None:
         """The result for the box of this name, if the working has it."""
         target = self.trace.target(name)
-        return self.of(target.quantity) if target else listed_result(self.trace, name, self._rounding)
+        return self.of(target.quantity) if target else exact_result(self.trace, name, self._rounding)
 
     def of(self, quantity: Quantity) -> Accepted:
         """The result of one step."""
-        value = quantity.value
-        if value is None or label_of(quantity) is not None:
-            return Accepted(key_of(quantity, self._rounding))
-        result = self._rounding.agreeing(value)
+        value, result = quantity.value, _result_of(quantity, self._rounding)
         if result.numbers is None or is_whole(value) or not (interval := self.band.of(quantity)):
             return result
         low, high = map(self._rounding.agreeing, interval)

@@ -11,10 +11,10 @@ from byhand.inputs.values import identity
 from byhand.maths.numbers import from_decimal, is_whole, last_place
 from byhand.prose import Math, prose
 from byhand.questions.accepted import LEAST_WORKING_PLACES, Accepted, Range, Rounding
-from byhand.questions.asking import Asked, as_label, title_of
+from byhand.questions.asking import Asked, as_label, is_picked, title_of
 from byhand.questions.band import Band
 from byhand.questions.model import Box, Part, Slip
-from byhand.questions.results import Results, reworked, routes
+from byhand.questions.results import Results, exact_result, reworked, routes
 from byhand.trace.run import Trace
 from byhand.trace.steps import Step
 from byhand.trace.targets import Target
@@ -36,35 +36,56 @@ class Scheme:
     @cached_property
     def right(self) -> dict[str, Accepted]:
         """What is right in each box, by any of the topic's routes."""
-        others = [Results(one, self.rounding) for one in map(reworked, routes(self.trace.problem)[1:]) if one]
-        found = {}
-        for name in (name for part in self.asked for name in part.boxes):
-            result = self._own.named(name)
-            assert result is not None
-            for other in others:
-                result |= other.named(name) or result
-            found[name] = result
+        found = {name: self._own.named(name) or result for name, result in self.keys.items()}
+        for other in (Results(trace, self.rounding) for trace in self._other_routes):
+            found = {name: result | (other.named(name) or result) for name, result in found.items()}
         return found
+
+    @cached_property
+    def _other_routes(self) -> list[Trace]:
+        return list(filter(None, map(reworked, routes(self.trace.problem)[1:])))
+
+    @cached_property
+    def keys(self) -> dict[str, Accepted]:
+        """The result in each box, without its band. That is enough to choose between problems."""
+        return self._exact(self.trace)
+
+    def _exact(self, trace: Trace) -> dict[str, Accepted]:
+        names = (name for part in self.asked for name in part.boxes)
+        return {name: result for name in names if (result := exact_result(trace, name, self.rounding))}
 
     @cached_property
     def _mistaken(self) -> list[tuple[str, Trace, dict[str, Accepted]]]:
         """Each slip with its working, and with its results where their keys are not the right ones."""
-        found = []
-        for slip in self.trace.slips:
-            if other := reworked(self.trace.problem, slip=slip):
-                results = Results(other, self.rounding)
-                gives = {name: result for name in self.right if (result := results.named(name))}
-                found.append((slip, other, {n: r for n, r in gives.items() if _differ(r, self.right[n])}))
-        return found
+        workings = ((slip, reworked(self.trace.problem, slip=slip)) for slip in self.trace.slips)
+        return [
+            (
+                slip,
+                other,
+                {name: one for name, one in self._exact(other).items() if _differ(one, self.keys[name])},
+            )
+            for slip, other in workings
+            if other
+        ]
+
+    @property
+    def told_apart(self) -> int:
+        """How many different wrong sets of answers the slips lead to."""
+        return len(
+            {tuple((name, one.key) for name, one in gives.items()) for *_, gives in self._mistaken if gives}
+        )
 
     @cached_property
     def slips(self) -> tuple[Slip, ...]:
         """The slips that make some answer wrong."""
-        return tuple(
-            Slip(id=slip, wording=self.trace.slip_wording(slip), gives=wrong, position=self._parting(other))
-            for slip, other, gives in self._mistaken
-            if (wrong := {name: one for name, one in gives.items() if not self._is_right(name, one)})
-        )
+        found = []
+        for slip, other, changed in self._mistaken:
+            results = Results(other, self.rounding)
+            gives = {n: results.named(n) or one for n, one in changed.items() if not self._is_right(n, one)}
+            if gives:
+                wording = self.trace.slip_wording(slip)
+                found.append(Slip(id=slip, wording=wording, gives=gives, position=self._parting(other)))
+        return tuple(found)
 
     def _is_right(self, name: str, result: Accepted) -> bool:
         return result.numbers is not None and self.right[name].holds(from_decimal(result.key))
@@ -90,8 +111,9 @@ class Scheme:
         )
 
     @cached_property
-    def _coarse(self) -> Band:
-        return Band(self.trace, min(self.rounding.working_places - 1, LEAST_WORKING_PLACES))
+    def _coarse(self) -> list[Band]:
+        places = min(self.rounding.working_places - 1, LEAST_WORKING_PLACES)
+        return [Band(trace, places) for trace in (self.trace, *self._other_routes)]
 
     def parts(self) -> tuple[Part, ...]:
         """The parts, each with one mark and with its own name for its column."""
@@ -118,6 +140,7 @@ class Scheme:
             about=about,
             boxes=tuple(boxes),
             in_grid=asked.in_grid,
+            is_picked=is_picked(self.trace, [part for part in self.asked if part.group == asked.group]),
         )
 
     def _position(self, asked: Asked) -> int:
@@ -144,7 +167,7 @@ class Scheme:
         key, unit = from_decimal(right.key), last_place(right.key)
         near = right.numbers | Range(key - unit, key + unit)
         reach = WIDEST_NEAR_MISS * abs(value)
-        for end in self._coarse.of(target.quantity) or ():
+        for end in (end for band in self._coarse for end in band.of(target.quantity) or ()):
             near |= self.rounding.agreeing(min(max(end, value - reach), value + reach)).numbers or near
         return near.beside_zero(right.numbers.low if value > 0 else right.numbers.high)
 

@@ -42,6 +42,6 @@ def sheet(course: Course, schemes: list[Scheme], style: Style, templates: Path |
         back="solutions",
         **structs.asdict(style),
     )
-    paper, spaces = Paper("1", "", "", questions), list(map(working_space, questions))
+    paper, spaces = Paper("", "", "", questions), list(map(working_space, questions))
     document = paper_document(exam, paper, "", spaces, back_pages(exam, questions), has_pages=True)
     return _file(document, "pdf", templates)

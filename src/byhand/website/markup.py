@@ -10,10 +10,10 @@ from markupsafe import Markup, escape
 from msgspec import json
 
 from byhand.documents.blocks import Block, Paragraph
-from byhand.documents.question import rounding
 from byhand.figures.kinds import Figure
 from byhand.maths.latex import mathml
 from byhand.prose import Prose
+from byhand.questions.accepted import Rounding
 from byhand.writers import block_writer
 from byhand.writers.templating import Dialect, code_lines
 from byhand.writers.wrapping import LINE, lines
@@ -70,7 +70,7 @@ DIALECT = Dialect(
     {
         "python_lines": lambda code: map(_coloured, code_lines(code)),
         "as_json": _as_json,
-        "rounding": rounding,
+        "rounding": lambda style: Rounding(style.places).instruction(style),
     },
     separator=Markup("\n"),
     autoescape=True,

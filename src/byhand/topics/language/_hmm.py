@@ -132,6 +132,7 @@ def first_column(work: Work, hmm: Model, family: str, symbol: str) -> list[Expr]
             cell(symbol, 1, state),
             start * b,
             slips={"left out the start probabilities": b, "left out the first observation's emission": start},
+            spotlight=hmm.is_small or j == 1,
         )
         for j, (state, start, b) in enumerate(zip(hmm.states, hmm.start, hmm.b[0], strict=True), 1)
     ]
