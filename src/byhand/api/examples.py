@@ -20,7 +20,7 @@ from byhand.trace.solution import Solution, checked
 from byhand.trace.topic import Topic
 
 if TYPE_CHECKING:
-    from byhand.marking.judging import Outcome
+    from byhand.marking.attempt import Attempt
 
 MOST_EXAMPLES = 200
 
@@ -38,19 +38,21 @@ class Example(Printable):
         self,
         solution: Solution,
         seed: int | None,
-        marking: "dict[str, Outcome]",
+        attempt: "Attempt | None",
         *,
         all_steps: bool,
         replay: bool,
         library: bool,
     ) -> None:
+        marking = attempt.outcomes if attempt else {}
+
         def document() -> Document:
             worked = single(solution, all_steps=all_steps, with_replay=replay, with_library=library)
-            if not marking:
+            if not attempt:
                 return worked
             from byhand.marking.attempt import with_verdicts
 
-            return with_verdicts(worked, solution, marking)
+            return with_verdicts(worked, attempt, solution.style)
 
         def data() -> dict[str, object]:
             worked = as_data.solution_data(solution, with_replay=replay, with_library=library)
@@ -161,12 +163,12 @@ def _example(
     replay: bool,
     library: bool,
 ) -> Example:
-    marking = {}
+    attempt = None
     if answers:
         from byhand.marking.attempt import marked_attempt
 
-        marking = marked_attempt(solution.trace, answers, solution.style.places)
-    return Example(solution, seed, marking, all_steps=all_steps, replay=replay, library=library)
+        attempt = marked_attempt(solution.trace, answers, solution.style)
+    return Example(solution, seed, attempt, all_steps=all_steps, replay=replay, library=library)
 
 
 def solve(

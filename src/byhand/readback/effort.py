@@ -9,17 +9,11 @@ def keystrokes(solution: Solution) -> int:
     candidates that are still to be worked out, and a count costs its digits.
     """
     trace = solution.trace
-    usual = {name.partition("[")[0] for name in solution.topic.ask if "[" not in name}
-    needed = {part.quantity.key for part in trace.asked()} | set(solution.topic.ask)
+    needed = {part.quantity.key for part in trace.asked()}
     pressed = 0
     for step in reversed(trace.work.steps):
         line = solution.lines[step.key]
-        if (
-            step.key not in needed
-            and step.family not in usual
-            and step.expr is not None
-            and step.label is None
-        ):
+        if step.key not in needed and step.expr is not None and step.label is None:
             continue
         if step.expr is None:
             pressed += len(line.shown or "")
