@@ -217,7 +217,7 @@ def test_hints_lead_to_an_answer_that_does_not_count(visit):
 def test_labels_are_marked_in_any_letter_case_and_an_unknown_one_asks_again(visit):
     page = visit("viterbi")
     press(page, "Easy")
-    box = page.locator(".box").first
+    box = page.locator(".box").nth(-2)  # the path's last state
     while not box.locator(".hints").get_by_text("The answer is").count():
         box.get_by_role("button").click()
     label = re.search("The answer is “(.+)”", box.text_content())[1]

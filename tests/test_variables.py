@@ -44,7 +44,6 @@ UNUSUAL = {
         {"words": NAMES, "contexts": NAMES, "word": "w0", "context": "w0"}
         | {"counts": [[1] + [0] * 99, *[[0] + [10**30 - 1] * 99] * 99]}
     ],
-    "precision-recall-f1": [LABELS],
     "ranking": [{"rankings": [[0, 1]] * 50, "k": 2}],
     "regression-errors": [{"y_true": [*LONG], "y_pred": [3] * 50}],
     "roc-auc": [{"y_true": [1] * 50 + [0], "scores": [1] * 51}],

@@ -126,13 +126,12 @@ TOPIC = topic_from(
         "min_count": Size("", "the least count of a frequent set", maximum=10_000),
     },
     variables={
-        "size": Variable(
-            "the number of candidates of each size, after pruning", 0, symbol="|C_{#1}|", asked=True
-        ),
+        "size": Variable("the number of candidates of each size, after pruning", 0, symbol="|C_{#1}|"),
         "count": Variable("the count of each candidate", 0, symbol="n(#2)"),
         "level": Variable("the frequent sets of each size", symbol="L"),
     },
     answers={"frequent": "all the frequent sets of items"},
+    ask=["count[1]", "size[2]", "frequent"],
     formulas=[r"n(X)=\left|\{T:X\subseteq T\}\right|,\quad X\subseteq Y\;\Rightarrow\;n(X)\ge n(Y)"],
     slips=SLIPS,
     refuse={"nothing": lambda run: not run.frequent},
