@@ -1,6 +1,7 @@
 """Reading and judging one student's answers to one problem."""
 
 import json
+import random
 
 import pytest
 from click.testing import CliRunner
@@ -174,6 +175,29 @@ def test_every_topic_survives_absurd_answers_and_pays_for_none(topic):
     for absurd in ("-1", "1e29", "-1e29", "1e-300", "inf") if parts else ():
         typed = {part.name: shown(part.quantity, 4) if n % 2 else absurd for n, part in enumerate(parts)}
         assert all(outcome.result == "right" for outcome in outcomes_of(trace, typed)[1::2])
+
+
+@pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.id)
+def test_any_mixture_of_answers_is_judged_and_what_is_right_stays_right(topic):
+    trace = Source(topic, "easy", 2).draw(0)
+    scheme = Scheme(trace, asked_parts(trace), Rounding(4))
+    question = Question(
+        number=1, title="", rounding=scheme.rounding, parts=scheme.parts(), slips=scheme.slips
+    )
+    chance, odd = (
+        random.Random(0),
+        ["", "?", "0", "1", "0.37", "-2", "1e-200", "inf", "undefined", "sqrt(2)", "x"],
+    )
+    for _ in range(25):
+        slip = chance.choice([{}, *(slip.gives for slip in question.slips)])
+        typed = {
+            name: chance.choice([right.key, *[slip.get(name, right).key] * 2, chance.choice(odd)])
+            for name, right in scheme.right.items()
+        }
+        (outcomes,) = settled([judge(question, typed, False, lambda: trace)])
+        assert all(
+            outcomes[name].result == "right" for name in typed if typed[name] == scheme.right[name].key
+        )
 
 
 def test_too_few_places_and_coarse_rounding_are_named():

@@ -225,6 +225,12 @@ def test_a_released_course_topic_and_templates_still_work(release, tmp_path):
     assert not report.failures
     byhand.site(release / "course.toml", output=tmp_path / "site")
     assert (tmp_path / "site/index.html").is_file()
-    example = byhand.solve("precision-recall-f1", tp=6, fp=2, fn=4, tn=8)
     for format in (path.name for path in (release / "templates").iterdir()):
-        assert example.render(format, templates=release / "templates") != example.render(format)
+        folders = (
+            byhand.sheet(
+                "softmax", tmp_path / f"{format}{n}", format=format, seed=1, templates=templates
+            ).folder
+            for n, templates in enumerate((release / "templates", None))
+        )
+        own, usual = ((folder / f"students/A001.{format}").read_bytes() for folder in folders)
+        assert own != usual

@@ -139,7 +139,7 @@ class _Attempt:
     def _verdict(self, part: Part, box: Box, has_drifted: bool) -> Outcome:
         name, read = box.name, self._reads[box.name]
         if made := next((slip for slip in self._made if self._gives(slip, name)), None):
-            if any(digits(self._reads[other]) for other in made.gives if self._gives(made, other)):
+            if any(digits(self._reads[other]) for other in self._reads if self._gives(made, other)):
                 return Outcome(name, read.typed, "follows", made.wording)
             self._weakly[name] = True  # noughts and labels are what a guesser writes too
             return Outcome(name, read.typed, "wrong", made.wording, consistent=True)
