@@ -93,7 +93,7 @@ def test_the_band_holds_every_choice_of_where_to_round_and_little_more(tenths):
     right = right_for("softmax", "probabilities[1]", logits=logits, target=1)
     assert all(right.holds(Fraction(value)) for value in reached)
     spread = max(reached) - min(reached)
-    assert right.numbers.high - right.numbers.low <= 4 * spread + 3e-4
+    assert right.numbers.high - right.numbers.low <= 4 * spread + 5e-4
 
 
 def test_zero_and_a_small_value_are_never_taken_for_each_other():

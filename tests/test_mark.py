@@ -321,6 +321,34 @@ def test_a_mistake_in_the_adjustments_is_named(exam, rows, message):
         mark(exam, f"A001,0071,{RIGHT}", f"A002,0072,{RIGHT}", f"A002,0073,{RIGHT}")
 
 
+def test_adjustments_may_be_saved_as_a_workbook(exam):
+    book = openpyxl.Workbook()
+    book.active.append(["Paper", "Column", "Marks"])
+    book.active.append(["A001", "1.f1", 1])
+    book.save(exam / "teacher/Adjustments.xlsx")
+    assert mark(exam, f"A001,0071,{RIGHT}").papers[0].total == 6
+    adjust(exam)
+    with pytest.raises(byhand.InputError, match="Keep one"):
+        mark(exam, f"A001,0071,{RIGHT}")
+
+
+def test_another_exams_letters_are_not_marked_silently(tmp_path):
+    exam, make_up = (
+        byhand.sheet(
+            "accuracy",
+            tmp_path / name,
+            style="multiple-choice",
+            count=4,
+            variants=5,
+            seed=seed,
+            format="text",
+        ).folder
+        for seed, name in enumerate("ab")
+    )
+    (notice,) = byhand.mark(exam, without_exam_code(make_up / "teacher/key.csv")).notices
+    assert "Check that they are for this exam" in notice
+
+
 def test_pending_answers_are_never_counted_as_nothing(exam):
     result = mark(exam, f"A001,0071,{RIGHT}", "A002,0072,eh,eh,eh,0.2689,eh", format="text")
     page, report = text_of(result.feedback / "0072-A002.txt"), text_of(result.report)

@@ -250,6 +250,39 @@ def test_one_miscopied_number_costs_once():
     ]
 
 
+def test_two_counts_that_are_mixed_up_cost_once():
+    outcomes = judged(F1, {"tp": 23, "fp": 10, "fn": 22}, precision="0.5111", recall="0.6970", f1="0.5897")
+    assert [outcome.result for outcome in outcomes] == ["wrong", "follows", "right"]
+    assert outcomes[0].unseen == "swapping FP and FN"
+
+
+def test_percentages_without_their_sign_cost_once():
+    outcomes = judged(F1, {"tp": 23, "fp": 10, "fn": 22}, precision="69.70", recall="51.11", f1="58.97")
+    assert [(one.result, one.near) for one in outcomes] == [("wrong", "percent"), *[("follows", None)] * 2]
+
+
+def test_an_answer_that_may_follow_from_an_unreadable_one_is_pending_too():
+    typed = {"precision": "6/(6+6)", "recall": "0.1", "f1": "0.5905"}
+    assert results(F1, {"tp": 31, "fp": 17, "fn": 12}, **typed) == "unreadable wrong unreadable"
+
+
+@pytest.mark.parametrize(
+    ("topic", "inputs", "answer"),
+    [
+        # .5161 × .6645 + .4839 × .3355, from shares and not from counts
+        ("cohens-kappa", {"matrix": [[78, 2], [25, 50]]}, {"expected": "0.5052"}),
+        # Each logarithm as ln x / 0.6931
+        ("ndcg", {"relevance": [2, 5, 2, 5, 5, 0], "k": 4}, {"idcg": "11.5156"}),
+        ("perplexity", {"probabilities": [0.85, 0.7, 0.25, 0.05, 0.35]}, {"cross_entropy": "1.7172"}),
+        # With the greatest logit subtracted, and with the vectors normalised first
+        ("softmax", {"logits": [-1.4, 0.2, 0.9, 0], "target": 1}, {"probabilities[1]": "0.0501"}),
+        ("cosine-similarity", {"a": [0, 6, 4, 0], "b": [1, 9, 0, 4]}, {"cosine": "0.7565"}),
+    ],
+)
+def test_a_formula_may_be_worked_in_another_order(topic, inputs, answer):
+    assert results(topic, inputs, **answer) == "right"
+
+
 def test_invented_values_are_not_followed():
     counts = {"tp": 9, "fp": 3, "fn": 1}
     assert results(F1, counts, precision="3", recall="6", f1="4") == "wrong wrong wrong"

@@ -140,7 +140,17 @@ def test_the_site_judges_every_topic_as_python_does(on_site):
     for place, topic in enumerate(TOPICS.values()):
         style = make_style(4 if place % 4 else 2, None, False, place % 5 == 0)
         found += compare(on_site, *posed(topic, DIFFICULTIES[place % 3], 0, style), style)
-    assert set(found) == {"right", "wrong", "follows", "blank", "unreadable", "certain", "places", "rounding"}
+    assert set(found) == {
+        "right",
+        "wrong",
+        "follows",
+        "blank",
+        "unreadable",
+        "certain",
+        "places",
+        "rounding",
+        "percent",
+    }
 
 
 @pytest.mark.parametrize("item", range(2))

@@ -47,6 +47,12 @@
     return Math.max(0, Math.min(written, Math.floor(Math.log10(tidy(size / numbers.width))) + 1));
   }
 
+  /** Whether an answer is the right one, which is below 1, as a percentage without its sign. */
+  function isPercentage(answer) {
+    const { box, value } = answer;
+    return digits(answer, { numbers: {} }) > 1 && Math.abs(value) < 100 && within(box.right.numbers, tidy(value / 100));
+  }
+
   /** Of the slips that give this answer, those that best explain all the others. */
   function bestFits(slips, answer, answers, isComplete) {
     const fits = slips
@@ -73,6 +79,8 @@
       const fits = bestFits(slips, answer, answers, isComplete);
       if (earlier) {
         Object.assign(answer, { verdict: "follows", slips: [earlier.slip.wording], cause: earlier.answer });
+      } else if (isPercentage(answer)) {
+        Object.assign(answer, answers.some(({ near }) => near === "percent") ? { verdict: "follows" } : { near: "percent" });
       } else if (hasTooFewPlaces(answer)) {
         answer.near = "places";
       } else if (fits.length) {
@@ -92,12 +100,13 @@
     if (verdict === "right") return "Right.";
     if (verdict === "blank" || unreadable) return unreadable ?? "";
     if (near === "places") return `Nearly. That has too few places: give ${box.asked_for}.`;
-    if (near) return "Nearly. That is close, as it would be after rounding too coarsely.";
+    if (near === "rounding") return "Nearly. That is close: you may have rounded too coarsely.";
+    if (near || (verdict === "follows" && !slips)) return "Nearly. Add the % sign, or give a decimal.";
     if (!slips) return "Not yet. Try again, or take a hint.";
     const slip = slips.join(", or ");
     if (cause?.certain) return `Not yet. This follows from the same slip: you ${slip}.`;
     if (cause) return `Not yet. This would follow from the same slip, if you ${slip}.`;
-    return certain ? `Not yet. You ${slip}.` : `Not yet. Possibly you ${slip}, but this is only a guess.`;
+    return certain ? `Not yet. You ${slip}.` : `Not yet. Possibly you ${slip}.`;
   }
 
   function marked(box, text, decimalComma) {

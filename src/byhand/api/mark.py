@@ -67,7 +67,7 @@ def mark(
     with exam_folder(folder):
         record = read_record(folder)
         submissions = read_scripts(answers, record, encoding)
-        adjustments, unused = read_adjustments(teacher / ADJUSTMENTS, submissions, encoding)
+        adjustments, unused = read_adjustments(teacher, submissions, encoding)
         marker = Marker(record, Catalogue(topics))
         marks = NEW_MARKS if edited(teacher, MARKS, manifest=MANIFEST) else MARKS
         marked: list[MarkedPaper] = []

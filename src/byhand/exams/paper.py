@@ -18,7 +18,7 @@ from byhand.documents.blocks import (
 from byhand.exams import layout
 from byhand.exams.file import Exam
 from byhand.exams.record import Paper
-from byhand.prose import Math, Prose, joined
+from byhand.prose import Math, Prose, joined, text_of
 from byhand.questions import printing
 from byhand.questions.accepted import Rounding
 from byhand.questions.fading import CARRY_ON
@@ -50,7 +50,9 @@ def statement(question: Question, exam: Exam) -> list[Block]:
 def _by_row(parts: Sequence[Part], exam: Exam) -> str:
     shares = {part.marks for part in parts if part.in_grid}
     if len(shares) != 1:
-        return "A grid is marked row by row." * bool(shares)
+        each = {part.about: part.marks for part in parts if part.in_grid}
+        rows = (f"{marks_text(marks, exam.style)} in {text_of(about)}" for about, marks in each.items())
+        return f"Each row to fill in is worth {', and '.join(rows)}." * bool(shares)
     return f"Each row to fill in is worth {marks_text(shares.pop(), exam.style)}."
 
 

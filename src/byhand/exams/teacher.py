@@ -60,8 +60,9 @@ def _accepted(question: Question, style: Style) -> list[Block]:
 
 
 def _marking(question: Question, style: Style) -> list[Block]:
-    answers = Paragraph(printing.answers(question, style, with_marks=True))
-    blocks: list[Block] = [Label("Answers [marks]"), answers, *_accepted(question, style)]
+    answers = printing.answers(question, style, with_marks=True)
+    blocks: list[Block] = [Label("Answers [marks]"), *printing.filled_grids(question, style)]
+    blocks += (*[Paragraph(answers)] * bool(answers), *_accepted(question, style))
     if slips := tuple(_slip(slip, question, style) for slip in question.slips):
         blocks += [Label("What common slips give"), Bullets(slips)]
     return blocks

@@ -1,5 +1,6 @@
 """The marker's own decisions, in `teacher/adjustments.csv`. byhand reads this file and never writes it."""
 
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from byhand.questions.model import Part
 from byhand.trace.targets import loosely
 
 ADJUSTMENTS = "adjustments.csv"
+_NAME = re.compile(r"adjustments?(\.(csv|tsv|txt|xlsx|xls|ods))+", re.IGNORECASE)  # as people save it
 LONGEST_COMMENT = 2000
 _ROUNDED = Fraction(1, 200)  # marks.csv shows 4/3 as 1.3333, and people type 1.33
 
@@ -41,12 +43,15 @@ def read_marks(typed: str, part: Part) -> Fraction:
 
 
 def read_adjustments(
-    path: Path, submissions: Submissions, encoding: str | None
+    folder: Path, submissions: Submissions, encoding: str | None
 ) -> tuple[dict[int, dict[str, Adjustment]], list[str]]:
     """The adjustments by the row of their script and by column, and notices of any that have no script."""
-    if not path.exists():
+    paths = sorted(path for path in folder.iterdir() if _NAME.fullmatch(path.name))
+    if not paths:
         return {}, []
-    table = Table(path, ["paper", "column", "marks"], ["comment", "student"], encoding=encoding)
+    if len(paths) > 1:
+        raise InputError(f"Both {paths[0]} and {paths[1].name} hold adjustments. Keep one.")
+    table = Table(paths[0], ["paper", "column", "marks"], ["comment", "student"], encoding=encoding)
     scripts: dict[str, list[Script]] = {}
     for script in submissions.scripts:
         scripts.setdefault(script.paper.code, []).extend([script] * (not script.disputed))

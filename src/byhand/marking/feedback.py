@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from byhand.documents.blocks import Block, Cell, Document, Heading, Paragraph, Table
+from byhand.documents.blocks import Block, Bullets, Document, Heading, Paragraph
 from byhand.errors import excerpt
 from byhand.exams.record import Paper, Record
 from byhand.marking.outcomes import Outcome
@@ -13,8 +13,6 @@ from byhand.questions import printing
 from byhand.questions.model import Part, Question
 
 LONGEST_SHOWN = 40  # characters of an answer, for each box
-
-_HEADER = tuple((text,) for text in ("Part", "Your answer", "Marks", "Comment"))
 
 
 def feedback(record: Record, paper: Paper, marked: MarkedPaper) -> Document:
@@ -34,10 +32,10 @@ def feedback(record: Record, paper: Paper, marked: MarkedPaper) -> Document:
             Heading(2, (f"Question {question.number} · {question.title} · {_score(parts, style)}",))
         )
         if all(part.outcome.result == "right" for part in parts):
-            blocks.append(_table(question, parts, style))
+            blocks.append(_verdicts(question, parts, style))
         else:
             blocks += (*question.wording, *printing.task(question), *printing.options(question))
-            blocks += (_table(question, parts, style), *_from_first_fault(question, parts))
+            blocks += (_verdicts(question, parts, style), *_from_first_fault(question, parts))
     return Document(title, tuple(blocks))
 
 
@@ -61,32 +59,27 @@ def comment_on(question: Question, part: Part, outcome: Outcome, style: Style) -
 
 
 def _comment(question: Question, part: Part, result: MarkedPart, style: Style) -> Prose:
-    own = (f" {result.comment}",) if result.comment else ()
-    if not result.adjusted:
-        return (*comment_on(question, part, result.outcome, style), *(own and (" Your teacher adds:", *own)))
-    answer = printing.right_answer(part, style)
-    correction = (
-        (" The right answer is ", *answer, ".") if answer and result.outcome.result != "right" else ()
-    )
-    return (Strong("Marked by your teacher."), *own, *correction)
+    outcome = result.outcome
+    if result.adjusted:
+        outcome = Outcome(part.name, outcome.typed, "marked")
+    own = (" Your teacher adds: ", result.comment) if result.comment else ()
+    return (*comment_on(question, part, outcome, style), *own)
 
 
-def _table(question: Question, marked: Sequence[MarkedPart], style: Style) -> Table:
-    rows = []
+def _verdicts(question: Question, marked: Sequence[MarkedPart], style: Style) -> Bullets:
+    """A line for each part. A table of such long comments would not fit a phone."""
+    lines = []
     for part, result in zip(question.parts, marked, strict=True):
-        typed, room = (
-            "" if part.kind == "by-hand" else result.outcome.typed,
-            LONGEST_SHOWN * len(part.boxes or "1"),
+        typed = "" if part.kind == "by-hand" or result.outcome.result == "blank" else result.outcome.typed
+        shown = f"“{typed}”" if len(typed) <= LONGEST_SHOWN * len(part.boxes or "1") else excerpt(typed)
+        marks = style.text(
+            f"{'?' if result.marks is None else written(result.marks)}/{written(result.out_of)}"
         )
-        marks = "?" if result.marks is None else written(result.marks)
-        cells = (
-            part.label,
-            (typed if len(typed) <= room else excerpt(typed),),
-            (style.text(f"{marks}/{written(result.out_of)}"),),
-            _comment(question, part, result, style),
+        answer = f" You wrote {shown}." * bool(typed)
+        lines.append(
+            (*part.label, ": ", Strong(marks), f".{answer} ", *_comment(question, part, result, style))
         )
-        rows.append(tuple(map(Cell, cells)))
-    return Table((), _HEADER, tuple(rows))
+    return Bullets(tuple(lines))
 
 
 def _position(part: Part) -> int:

@@ -1,15 +1,15 @@
 """Follow-through: what a box comes to from the student's own earlier answers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from byhand.inputs.values import Label, read_label
 from byhand.marking.reading import Read
 from byhand.maths.numbers import Value, from_decimal, is_whole, last_place
 from byhand.questions.accepted import Accepted, Rounding
-from byhand.questions.band import Interval, hull
+from byhand.questions.intervals import Interval, hull
 from byhand.questions.results import Results, exact_result, reworked, routes
-from byhand.questions.sources import is_possible, sources
+from byhand.questions.sources import ancestors, is_possible, sources
 from byhand.trace.run import Trace
 from byhand.trace.steps import Step
 
@@ -83,10 +83,21 @@ class Following:
                 far = any(is_far for key, is_far in self._mistaken.items() if key != step.key)
                 yield Followed(working.of(step), own, far)
 
+    def first_used(self, name: str, others: Sequence[str]) -> str | None:
+        """The first of some other boxes that this one is worked from, by any route."""
+        for trace in filter(None, (self._trace, *map(reworked, self._routes[1:]))):
+            used = ancestors(target.quantity) if (target := trace.target(name)) else {}
+            for other in others:
+                if (source := trace.target(other)) and source.quantity.key in used:
+                    return other
+        return None
+
     def _working(self, route: int, slip: str | None) -> Results | None:
         if (route, slip) not in self._workings:
             trace = reworked(self._routes[route], self._values, slip)
-            self._workings[route, slip] = Results(trace, self._rounding, self._intervals) if trace else None
+            self._workings[route, slip] = (
+                Results(trace, self._rounding, self._intervals, regroups=not route) if trace else None
+            )
         return self._workings[route, slip]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
+from gmpy2 import mpq
 from msgspec import Struct, structs
 
 from byhand.errors import InputError, excerpt
@@ -103,6 +104,11 @@ def _has_too_few_places(read: Read, box: Box) -> bool:
     return bool(numbers.low < numbers.high and numbers.low - unit / 2 < read.reply < numbers.high + unit / 2)
 
 
+def _is_percentage(read: Read, box: Box) -> bool:
+    """Whether an answer is the right one, which is below 1, as a percentage without its sign."""
+    return digits(read) > 1 and abs(read.reply) < 100 and box.right.holds(mpq(read.reply) / 100)
+
+
 class _Attempt:
     """A student's readable answers to one question, with their boxes in the order of the working."""
 
@@ -132,6 +138,7 @@ class _Attempt:
                     self._unexplained.append(box)
             has_drifted = has_drifted or not box.right.holds(self._reads[box.name].reply, cased=box.cased)
         self._look_for_an_unseen_mistake()
+        self._await_pending_answers()
         self._hedge()
         deserving = (name for name, is_own in self._weakly.items() if is_own or len(self._unexplained) < 2)
         return Judgement(self._outcomes, self._shown() - len(self._unexplained), tuple(deserving))
@@ -145,6 +152,9 @@ class _Attempt:
             return Outcome(name, read.typed, "wrong", made.wording, consistent=True)
         if has_drifted and (outcome := self._followed(part, box)):
             return outcome
+        if _is_percentage(read, box):
+            is_again = any(self._outcomes[other].near == "percent" for other in self._wrong)
+            return Outcome(name, read.typed, "follows") if is_again else self._near_miss(name, "percent")
         if _has_too_few_places(read, box):
             return self._near_miss(name, "places")
         if outcome := self._slipped(name):
@@ -232,10 +242,11 @@ class _Attempt:
 
     def _look_for_an_unseen_mistake(self) -> None:
         def is_lost(box: Box) -> bool:
-            return (outcome := self._outcomes[box.name]).result == "wrong" and not outcome.consistent
+            outcome = self._outcomes[box.name]
+            return outcome.result == "wrong" and not (outcome.consistent or outcome.near)
 
         lost = [(part.name, box.name) for part, box in self._boxes if is_lost(box)]
-        if not self._unexplained or len({part for part, _ in lost}) < 2 or not self._trace:
+        if len({part for part, _ in lost}) < 2 or not self._trace:
             return
         right = [name for name in self._reads if name not in self._wrong]
         found = unseen_mistake(self._trace, self._question.rounding, self._reads, [n for _, n in lost], right)
@@ -250,6 +261,17 @@ class _Attempt:
             else:
                 self._outcomes[name] = Outcome(name, self._reads[name].typed, "wrong", consistent=True)
                 self._weakly[name] = False
+
+    def _await_pending_answers(self) -> None:
+        """An answer that may follow from one that could not be read is not wrong until that has been."""
+        pending = [name for name, outcome in self._outcomes.items() if outcome.result == "unreadable"]
+        for box in list(self._unexplained) if pending else ():
+            if self._following and (source := self._following.first_used(box.name, pending)):
+                reason = f"It may follow from {source}, which is pending."
+                self._outcomes[box.name] = Outcome(
+                    box.name, self._reads[box.name].typed, "unreadable", reason=reason
+                )
+                self._unexplained.remove(box)
 
     def _hedge(self) -> None:
         """A slip is certain only if no other mistake is needed to explain the answers."""

@@ -16,6 +16,8 @@ from byhand.marking.scripts import Submissions
 from byhand.questions.model import Question
 
 NEXT_TO_NOTHING = 0.1  # of the answers that a guess would not hit
+BY_CHANCE = 0.45  # of the answers that it may hit
+FEW_ANSWERS = 4
 MOST_ALIKE = 20  # papers with one answer; so common an answer points to none of them
 
 
@@ -113,21 +115,27 @@ def belonging(record: Record, submissions: Submissions, marked: Sequence[MarkedP
 def _whole_table(record: Record, submissions: Submissions, marked: Sequence[MarkedPaper]) -> list[str]:
     """A table that does not name its exam has to show that it is for this one."""
     papers = {paper.code: paper for paper in record.every_paper()}
+    keys = {code: paper.key() for code, paper in papers.items()}
+    first, *others = keys.values()
+    shared = {
+        column for column, key in first.items() if others and all(one.get(column) == key for one in others)
+    }
     answered = [
-        (part.outcome, keys[part.column])
+        (part, keys[paper.paper][part.column])
         for paper in marked
-        for keys in [papers[paper.paper].key()]
         for part in paper.parts
-        if part.outcome.result in ("right", "follows", "wrong")
+        if part.outcome.result in ("right", "follows", "wrong") and part.column not in shared
     ]
-    telling = [one for one, key in answered if key[-1].isdigit() and _key_digits(key) >= TELLING]
+    telling = [part.outcome for part, key in answered if key[-1].isdigit() and _key_digits(key) >= TELLING]
     own = sum(one.result == "right" or bool(one.near) or one.certain for one in telling)
     named = [paper for paper in marked if paper.student and papers[paper.paper].student]
     has_strangers = 2 * sum(paper.student != papers[paper.paper].student for paper in named) > len(named)
-    if len(telling) < 2:
-        is_foreign = has_strangers and 2 * sum(one.result == "right" for one, _ in answered) <= len(answered)
-    else:
+    if len(telling) >= 2:
         is_foreign = own < NEXT_TO_NOTHING * len(telling)
+    else:  # options, labels and small counts
+        is_few = len(answered) < FEW_ANSWERS and not has_strangers
+        right = sum(part.outcome.result == "right" for part, _ in answered)
+        is_foreign = not (is_few or submissions.names_exam) and right < BY_CHANCE * len(answered)
     if not is_foreign:
         return []
     rows = {tuple(part.outcome.typed for part in paper.parts) for paper in marked}
@@ -135,8 +143,8 @@ def _whole_table(record: Record, submissions: Submissions, marked: Sequence[Mark
     is_worked = any(one.consistent and _key_digits(one.typed) >= TELLING for one in telling)
     if not submissions.names_exam and (has_strangers or (is_worked and 2 * len(rows) > len(marked))):
         raise InputError(
-            f"The answers in {submissions.table} seem to be for another exam or edition: next to none "
-            "of them fits these papers. If they are for this one, add an empty column headed "
+            f"The answers in {submissions.table} seem to be for another exam or edition: they fit "
+            "these papers no better than guesses would. If they are for this one, add an empty column headed "
             f"{code_column(record.code)}."
         )
-    return ["Next to none of the answers fits these papers. Check that they are for this exam."]
+    return ["The answers fit these papers no better than guesses would. Check that they are for this exam."]

@@ -8,9 +8,9 @@ from byhand.prose import Prose, Strong
 
 # `marked` is for a part that a person has marked, and `unreadable` for all that still awaits one.
 Result: TypeAlias = Literal["right", "follows", "wrong", "blank", "unreadable", "marked"]
-NearMiss: TypeAlias = Literal["places", "rounding"]
+NearMiss: TypeAlias = Literal["places", "rounding", "percent"]
 
-NEAR_MISSES = {"places": "too few places", "rounding": "coarser rounding"}
+NEAR_MISSES = {"places": "too few places", "rounding": "coarser rounding", "percent": "a missing % sign"}
 _VERDICTS = {
     "right": "Right.",
     "follows": "Follows from your earlier answers.",
@@ -19,6 +19,10 @@ _VERDICTS = {
     "unreadable": "Pending: your teacher will mark this.",
     "marked": "Marked by your teacher.",
 }
+_CONSISTENT = (
+    "It follows from your earlier answers, but would do so whatever the question's numbers, so only your "
+    "working can earn its marks."
+)
 
 
 class Outcome(Struct, frozen=True):
@@ -56,10 +60,12 @@ class Outcome(Struct, frozen=True):
         if self.near == "places":
             return f"It is right as far as it goes, but has too few places: give {asked_for}."
         if self.near == "rounding":
-            return "It is close, as it would be after rounding too coarsely, in the working or at the end."
+            return "It is close: you may have rounded too coarsely, in the working or at the end."
+        if self.near == "percent":
+            return "It is right as a percentage, but has no % sign."
         if self.slip:
             slips = ", or ".join((self.slip, *self.other_slips))
-            return f"You {slips}." if self.certain else f"Possibly you {slips}, but this is only a guess."
+            return f"You {slips}." if self.certain else f"Possibly you {slips}."
         if self.unseen:
             return f"You may have made one mistake, in {self.unseen}, and carried on correctly from it."
-        return "It agrees with your earlier answers, but those are not this problem's." * self.consistent
+        return _CONSISTENT * self.consistent

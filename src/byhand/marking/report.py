@@ -9,12 +9,13 @@ from statistics import mean, median
 from msgspec import structs
 
 from byhand.documents.blocks import Block, Bullets, Cell, Document, Heading, Paragraph, Picture, Table
+from byhand.errors import excerpt
 from byhand.exams.record import Record
 from byhand.figures.kinds import Bars
 from byhand.marking.outcomes import NEAR_MISSES
 from byhand.marking.papers import MarkedPaper, MarkedPart, earned, written
 from byhand.marking.scripts import Submissions
-from byhand.prose import Link, Span
+from byhand.prose import Link, Prose, Span, Strong, joined
 
 PENDING = "?"
 MOST_BINS = 12
@@ -108,7 +109,7 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[Span]]) -> Table:
 
 
 class _Lists:
-    """The report's tables of papers and of single answers. A paper's code leads to its feedback."""
+    """The report's lists of papers and of single answers. A paper's code leads to its feedback."""
 
     def __init__(self, record: Record, sat: Sequence[MarkedPaper], feedback: Mapping[int, str]) -> None:
         self._sat, self._feedback = sat, feedback
@@ -120,39 +121,36 @@ class _Lists:
         student = [" · ".join(filter(None, (paper.name, paper.student)))] * self._has_students
         return [Link(paper.paper, address=address) if address else paper.paper, *student]
 
-    def _answers(self, advice: str, header: str, remark: Callable[[MarkedPart], str | None]) -> list[Block]:
-        """The answers that have something to remark."""
-        rows: list[list[Span]] = []
+    def _answers(self, advice: str, remark: Callable[[MarkedPart], str | None]) -> list[Block]:
+        """A line for each answer that has something to remark."""
+        lines: list[Prose] = []
         for paper in self._sat:
             remarks = [(part, text) for part in paper.parts if (text := remark(part))]
             key = self._papers[paper.paper].key() if remarks else {}
-            rows += (
-                [
-                    *self._who(paper),
-                    str(paper.row),
-                    part.column,
-                    part.outcome.typed[:60],
-                    key[part.column],
-                    text,
-                ]
-                for part, text in remarks
-            )
-        heads = ["Paper", *["Student"] * self._has_students, "Row", "Column", "Answer", "Key", header]
-        return [Paragraph((advice,)), _table(heads, rows)] if rows else []
+            who = joined(((span,) for span in self._who(paper) if span), ", ")
+            for part, text in remarks:
+                typed = f" {excerpt(part.outcome.typed, 60)} for {key[part.column]}." * bool(
+                    part.outcome.typed
+                )
+                lines.append((*who, f", row {paper.row}, ", Strong(part.column), f":{typed} {text}"))
+        return [Paragraph((advice,)), Bullets(tuple(lines))] if lines else []
 
     def pending(self) -> list[Block]:
         advice = (
             f"These have {PENDING} in marks.csv, and so do their totals. Type them again in the table of "
             "answers, or give their marks in adjustments.csv, and mark again."
         )
-        return self._answers(advice, "Why", lambda part: part.outcome.reason if part.marks is None else None)
+        return self._answers(advice, lambda part: part.outcome.reason if part.marks is None else None)
 
     def near_misses(self) -> list[Block]:
         advice = f"These earned nothing. To accept them all, give the exam a tolerance. {_TO_CHANGE}"
         return self._answers(
             advice,
-            "Kind",
-            lambda part: NEAR_MISSES[near] if (near := part.outcome.near) and not part.adjusted else None,
+            lambda part: (
+                f"It is a case of {NEAR_MISSES[near]}."
+                if (near := part.outcome.near) and not part.adjusted
+                else None
+            ),
         )
 
     def withheld(self) -> list[Block]:
@@ -162,16 +160,19 @@ class _Lists:
         )
         return self._answers(
             advice,
-            "Out of",
-            lambda part: written(part.out_of) if part.outcome.consistent and not part.adjusted else None,
+            lambda part: (
+                f"It is worth {written(part.out_of)}."
+                if part.outcome.consistent and not part.adjusted
+                else None
+            ),
         )
 
     def adjusted(self) -> list[Block]:
         def remark(part: MarkedPart) -> str:
-            marks = f"{_sum([part], 2)} of {written(part.out_of)}" * part.adjusted
-            return ": ".join(filter(None, (marks, part.comment)))
+            marks = f"Given {_sum([part], 2)} of {written(part.out_of)}." * part.adjusted
+            return " ".join(filter(None, (marks, part.comment)))
 
-        return self._answers("These are from adjustments.csv.", "Decision", remark)
+        return self._answers("These are from adjustments.csv.", remark)
 
     def totals(self) -> list[Block]:
         subtotals = [_subtotals(paper, 2) for paper in self._sat]

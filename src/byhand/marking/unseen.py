@@ -1,7 +1,7 @@
 """One mistake in a step that has no box, such as a point put in the wrong cluster, which spoils several."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from gmpy2 import is_finite, mpq
@@ -10,9 +10,10 @@ from byhand.marking.evidence import TELLING, digits
 from byhand.marking.reading import Read
 from byhand.maths.expression import Quantity
 from byhand.maths.latex import plain
-from byhand.maths.numbers import Value, as_float, last_place
+from byhand.maths.numbers import Value, as_float, is_whole, last_place
 from byhand.questions.accepted import Rounding
-from byhand.questions.band import Band, Interval
+from byhand.questions.band import Band
+from byhand.questions.intervals import Interval
 from byhand.questions.results import Results, reworked
 from byhand.questions.sources import ancestors, is_possible, is_source
 from byhand.trace.run import Trace
@@ -20,11 +21,15 @@ from byhand.trace.steps import Step
 
 MOST_STEPS_RERUN = 4000  # over all the other choices that are tried
 MOST_SUSPECTS = 12
+MOST_TO_MIX_UP = 5  # numbers, such as the four cells of a confusion matrix
 MOST_ITERATIONS = 8
 
 
 class Unseen(NamedTuple):
-    """The step that went wrong. The answers are this paper's `own` if no other's numbers explain them too."""
+    """The step that went wrong, or two that were swapped.
+
+    The answers are this paper's `own` if no other paper's numbers would explain them too.
+    """
 
     symbol: str
     is_own: bool
@@ -64,10 +69,13 @@ def _wrong_value(
     cleared |= {quantity.key for quantity in boxes.values()}
     suspects = [one for key, one in histories[0].items() if key not in cleared and one.value is not None]
     suspects = [one for one in suspects if all(one.key in history for history in histories)]
+    numbers = {key: one for history in histories for key, one in history.items() if is_source(one)}
     fit = _Fit(trace, rounding, {name: reads[name] for name in boxes}, boxes, lost)
+    for one, other in combinations(numbers.values(), 2) if len(numbers) <= MOST_TO_MIX_UP else ():
+        if fit.is_borne_out({one.key: (other.value,) * 2, other.key: (one.value,) * 2}):
+            return Unseen(f"swapping {plain(one.symbol)} and {plain(other.symbol)}", True)
     for suspect in sorted(suspects, key=lambda one: -trace.positions.get(one.key, -1))[:MOST_SUSPECTS]:
         if fit.explains(suspect, {}):
-            numbers = {key: one for history in histories for key, one in history.items() if is_source(one)}
             decoy = {
                 key: (one.value * mpq(53 + n % 7, 50),) * 2 for n, (key, one) in enumerate(numbers.items())
             }
@@ -84,20 +92,22 @@ class _Fit(NamedTuple):
 
     def explains(self, suspect: Quantity, others: Mapping[str, Interval]) -> bool:
         """Whether some value of the suspect gives all the answers, with `others` for the paper's numbers."""
-        for interval in self._values(suspect, others):
-            if not is_possible(self.trace.problem.topic, suspect, interval[0]):
-                continue
-            band = Band(self.trace, self.rounding.working_places, {**others, suspect.key: interval})
-            telling = 0
-            for name, box in self.boxes.items():
-                low, high = map(self.rounding.agreeing, band.of(box) or (box.value, box.value))
-                if not (low | high).holds(self.reads[name].reply):
-                    break
-                telling += name in self.lost and digits(self.reads[name], low | high) >= TELLING - 1
-            else:
-                if telling >= 2:
-                    return True
-        return False
+        topic = self.trace.problem.topic
+        possible = (one for one in self._values(suspect, others) if is_possible(topic, suspect, one[0]))
+        return any(self.is_borne_out({**others, suspect.key: interval}) for interval in possible)
+
+    def is_borne_out(self, mistaken: Mapping[str, Interval]) -> bool:
+        """Whether these values give all the answers, and two of the lost ones too closely for chance."""
+        band, telling = Band(self.trace, self.rounding.working_places, mistaken), 0
+        for name, box in self.boxes.items():
+            low, high = map(self.rounding.agreeing, band.of(box) or (box.value, box.value))
+            if not (low | high).holds(self.reads[name].reply):
+                return False
+            telling += (
+                name in self.lost
+                and digits(self.reads[name], low | high) >= min(2, digits(self.reads[name])) > 0
+            )
+        return telling >= 2 and sum(digits(self.reads[name]) for name in self.lost) >= TELLING
 
     def _values(self, suspect: Quantity, others: Mapping[str, Interval]) -> Iterator[Interval]:
         """The suspect with its sign changed, and the values of it that give the first wrong answer."""
@@ -113,7 +123,9 @@ class _Fit(NamedTuple):
         half = as_float(last_place(self.rounding.key(mpq(reply)))) / 2
         if root := _root(miss, as_float(suspect.value), half):
             value, slope = root
-            yield mpq(value - 2 * half / slope), mpq(value + 2 * half / slope)
+            is_count = is_whole(suspect.value) and abs(value - round(value)) < 2 * half / slope
+            middle, reach = (round(value), 0) if is_count else (value, 2 * half / slope)
+            yield mpq(middle - reach), mpq(middle + reach)
 
 
 def _root(miss: Callable[[float], float], start: float, within: float) -> tuple[Value, float] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from byhand.documents.values import capitalised
-from byhand.maths.expression import named_leaves
+from byhand.maths.expression import Quantity, named_leaves
 from byhand.prose import Prose, listed, prose
 from byhand.questions.model import Kind, Part
 from byhand.trace.answers import AnyOrder, InOrder
@@ -55,8 +55,8 @@ def as_list(trace: Trace, name: str) -> Asked | None:
     return Asked(name, name, kind, trace.problem.topic.answers[name], members)
 
 
-def _is_worked(target: Target) -> bool:
-    step = target.quantity
+def is_worked(step: Quantity) -> bool:
+    """Whether a cell takes any work, unlike one that only starts a table off."""
     if not isinstance(step, Step) or step.convention or step.label is not None:
         return True
     return step.expr is not None and any(named_leaves(step.expr))
@@ -74,7 +74,7 @@ def _is_grid(trace: Trace, targets: Sequence[Target]) -> bool:
 def _rows(targets: Sequence[Target]) -> list[Asked]:
     """A part for each row. Cells that only start a table off, as its borders do, are left to be printed."""
     rows: dict[str, list[Target]] = {}
-    for target in list(filter(_is_worked, targets)) or targets:
+    for target in [target for target in targets if is_worked(target.quantity)] or targets:
         rows.setdefault(indexed(target.group, target.place[:-1]), []).append(target)
     return [
         Asked(name, first.group, _kind(first), first.wording, (first, *rest), in_grid=True)

@@ -2,83 +2,31 @@
 
 This is interval arithmetic over the recorded expressions. After each operation, the interval grows to hold
 what rounding makes of its ends. So one pass covers every choice of where to round.
+
+Students also work the same formula in other orders. They take a logarithm through another base, and they
+divide before they multiply or add, so the band allows for both.
 """
 
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import gmpy2
-from gmpy2 import mpfr, mpq
 
 from byhand.maths.expression import Expr, Folded, Quantity, compare
-from byhand.maths.numbers import ARITHMETIC, SMALL, Value, has_decimal, is_exact, is_whole
-from byhand.maths.operators import OPERATORS
+from byhand.maths.numbers import ARITHMETIC, has_decimal, is_exact, is_whole
+from byhand.questions.intervals import HAIR, Interval, Rounder, Unbounded, applied, hull
 from byhand.trace.run import Trace
 from byhand.trace.steps import Given, Step
 
-Interval: TypeAlias = tuple[Value, Value]
-
-_HAIR = mpfr(2) ** -150  # of a last place; what is nearer than this to a decimal is that decimal
-_ONE_MORE_PLACE = mpq(1, 20)  # of a last place; how far keeping more places than asked can move a value
-_RISING = frozenset(("+", "min", "max"))
-
-
-class _Unbounded(Exception):
-    """Rounding can make a value undefined, as when a denominator becomes 0."""
-
-
-def hull(first: Interval, second: Interval) -> Interval:
-    """The least interval that holds both."""
-    return min(first[0], second[0]), max(first[1], second[1])
-
-
-class _Rounder:
-    """Widens an interval by rounding to so many places, or to as many figures where little would be left."""
-
-    def __init__(self, places: int) -> None:
-        self._places, self._scale = places, mpfr(10**places, context=ARITHMETIC)
-        self._least = min(SMALL, mpq(10, 10**places))
-
-    def __call__(self, interval: Interval) -> Interval:
-        low, high = interval
-        return -self._raised(-low), self._raised(high)
-
-    def _raised(self, value: Value) -> Value:
-        if not value or not gmpy2.is_finite(value):
-            return value
-        scale = self._scale
-        if abs(value) < self._least:
-            scale *= gmpy2.exp10(-1 - gmpy2.floor(gmpy2.log10(abs(value))))
-        scaled = value * scale
-        nearest = gmpy2.rint(scaled + _HAIR)
-        return value if abs(nearest - scaled) < _HAIR else max(nearest, scaled + _ONE_MORE_PLACE) / scale
-
-
-def _applied(name: str, operands: list[Interval]) -> Interval:
-    evaluate = OPERATORS[name].evaluate
-    if name in _RISING:
-        lows, highs = zip(*operands, strict=True)
-        return evaluate(*lows), evaluate(*highs)
-    (low, high), *others = operands
-    firsts = (low,) if low == high else (low, 0, high) if low < 0 < high else (low, high)
-    corners: list[Value]
-    if not others:
-        corners = list(map(evaluate, firsts))
-    else:
-        ((least, most),) = others
-        if name == "/" and least <= 0 <= most:
-            raise _Unbounded
-        corners = [evaluate(a, b) for a in firsts for b in ((least,) if least == most else (least, most))]
-    if any(corner is None for corner in corners):
-        raise _Unbounded
-    return min(corners), max(corners)
+_BASES = {"log2": 2, "log10": 10}
 
 
 class Band:
     """What each step of a trace can come to. With `places` of None, nothing is rounded.
 
     `carried` gives, by key, the values that later steps use in place of a step or a given. `printed` is how
-    many of the first steps the paper shows, and to how many places.
+    many of the first steps the paper shows, and to how many places. A topic's other route is itself
+    another order of working, so it needs no `regroups`.
     """
 
     def __init__(
@@ -87,10 +35,12 @@ class Band:
         places: int | None,
         carried: Mapping[str, Interval] | None = None,
         printed: tuple[int, int] = (0, 0),
+        *,
+        regroups: bool = True,
     ) -> None:
-        self._trace, self._carried = trace, carried or {}
-        self._round = None if places is None else _Rounder(places)
-        self._printed, self._as_printed = printed[0], _Rounder(max(printed[1], 1))
+        self._trace, self._carried, self._regroups = trace, carried or {}, regroups
+        self._round = None if places is None else Rounder(places)
+        self._printed, self._as_printed = printed[0], Rounder(max(printed[1], 1))
         self._done = 0
         # Both hold only the steps that can differ from their recorded values.
         self._found: dict[str, Interval] = {}
@@ -115,7 +65,7 @@ class Band:
                 step = self._trace.work.steps[position]
                 try:
                     self._work(step, is_printed=position < self._printed)
-                except _Unbounded:
+                except Unbounded:
                     self._is_steady = False
         self._done = count
 
@@ -135,7 +85,7 @@ class Band:
             found = self._unrounded(expr)
         if step.via is not None and not compare(step.via, expr):  # a slip replaces the expression alone
             found = hull(found, self._unrounded(step.via))
-        if found[0] != found[1] or (has_moved and abs(found[0] - step.value) > abs(step.value) * _HAIR):
+        if found[0] != found[1] or (has_moved and abs(found[0] - step.value) > abs(step.value) * HAIR):
             self._found[step.key] = found
         used = self._rounded(found)
         if is_printed:
@@ -172,8 +122,26 @@ class Band:
             for one in shapes
         ]
         while name == "*" and len(operands) > 2:  # a long product is worked a factor at a time
-            operands[:2] = [self._rounded(_applied("*", operands[:2]))]
-        return _applied(name, operands)
+            operands[:2] = [self._rounded(applied("*", operands[:2]))]
+        result = applied(name, operands)
+        return (
+            self._regrouped(name, shapes, operands, result, self._round)
+            if self._round and self._regroups
+            else result
+        )
+
+    @staticmethod
+    def _regrouped(
+        name: str, shapes: list[Any], operands: list[Interval], result: Interval, rounded: Rounder
+    ) -> Interval:
+        """An operation's result, with what other orders of working it give."""
+        if name in _BASES:
+            for other in {"ln", "log10"} - {name}:
+                logarithms = [rounded(applied(other, [side])) for side in (*operands, (_BASES[name],) * 2)]
+                result = hull(result, applied("/", logarithms))
+        elif name == "/" and (any(low != high for low, high in operands) or any(map(_has_product, shapes))):
+            return result if rounded(result) == (result[0],) * 2 else rounded.loosened(result)
+        return result
 
     def _leaf(self, leaf: Quantity) -> Interval:
         if leaf.key in self._used:
@@ -182,6 +150,10 @@ class Band:
             return self._rounded(self._unrounded(leaf.source))
         value = leaf.value
         if value is None:
-            raise _Unbounded
+            raise Unbounded
         is_recurring = type(leaf) is Given and is_exact(value) and not has_decimal(value)
         return self._rounded((value, value)) if is_recurring else (value, value)
+
+
+def _has_product(shape: Any) -> bool:
+    return shape is not None and (shape[0] in "*^" or any(map(_has_product, shape[1:])))

@@ -125,9 +125,11 @@ def _keys_in(tables: Collection[Entry]) -> set[str]:
 
 
 def faded(solution: Solution, shown: int, in_grids: Collection[str] = ()) -> list[Block]:
-    """The working with only its first `shown` steps filled in. Families `in_grids` get no blank lines."""
+    """The working with only its first `shown` steps filled in. It stops where a family `in_grids` goes on."""
     steps, position = solution.trace.work.steps, solution.trace.positions
-    choice = next((index for index in range(shown, len(steps)) if steps[index].label is not None), len(steps))
+    later = range(shown, len(steps))
+    choice = next((index for index in later if steps[index].label is not None), len(steps))
+    choice = min([choice, *(index - 1 for index in later if steps[index].family in in_grids)])
     sections = _by_section([entry for entry in solution.trace.work.entries if not isinstance(entry, Drawing)])
     indices = [[position[entry.key] for entry in section if isinstance(entry, Step)] for section in sections]
     whole = max((number + 1 for number, own in enumerate(indices) if own and own[-1] < shown), default=0)
@@ -148,7 +150,6 @@ def faded(solution: Solution, shown: int, in_grids: Collection[str] = ()) -> lis
         ]
         tabulated = _keys_in([entry for entry, _ in tables])
         lines = [index for index in own if index >= shown and steps[index].key not in tabulated]
-        lines = [index for index in lines if steps[index].family not in in_grids]
         safe = [index for index in lines if index <= choice][: MOST_BLANKS - blanks]
         blanks, is_complete = blanks + len(safe), safe == lines
         written = _written(solution, [*section[: last + 1], *(masked for _, masked in tables)])

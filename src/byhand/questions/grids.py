@@ -7,10 +7,10 @@ from byhand.documents import values
 from byhand.documents.blocks import AnswerGrid, GridCell
 from byhand.maths.numerals import Style
 from byhand.prose import Math, Prose, prose
-from byhand.questions.asking import Asked, is_symbol_reused, stage_title
+from byhand.questions.asking import Asked, is_symbol_reused, is_worked, stage_title
 from byhand.questions.steps import steps_in
 from byhand.trace.run import Trace
-from byhand.trace.steps import Grid, Shown, Step
+from byhand.trace.steps import Grid, Shown
 from byhand.trace.targets import Target
 
 _BOX, _NOTHING = GridCell((), blank=True), GridCell(())
@@ -44,7 +44,7 @@ def _like(table: Grid, rows: Sequence[Asked], caption: Prose, style: Style) -> A
         return (values.key_of(cell) or "").partition("[")[0] == family
 
     def is_start(cell: Shown) -> bool:
-        return is_kin(cell) and all(_only_starts(step) for step in steps_in(cell))
+        return is_kin(cell) and not any(map(is_worked, steps_in(cell)))
 
     def written(cell: Shown, is_heading: bool) -> GridCell:
         if values.key_of(cell) in blank:
@@ -54,9 +54,9 @@ def _like(table: Grid, rows: Sequence[Asked], caption: Prose, style: Style) -> A
     columns = list(zip(*table.rows, strict=False))
     headings = len(list(takewhile(lambda column: not steps_in(list(column)), columns)))
     kept = [n for n, column in enumerate(columns) if n < headings or any(map(is_kin, column))]
-    shown = [
-        row for row, keys in zip(table.rows, held, strict=True) if keys or all(map(is_start, row[headings:]))
-    ]
+    shown = table.rows[
+        : max(n for n, keys in enumerate(held) if keys) + 1
+    ]  # so that each row is in its place
     if not headings:
         return None
     if table.caption.slots and not steps_in(list(table.caption.slots.values())):  # it explains the headings
@@ -66,10 +66,6 @@ def _like(table: Grid, rows: Sequence[Asked], caption: Prose, style: Style) -> A
         tuple(values.shown(table.header[n], style) for n in kept),
         tuple(tuple(written(row[n], n < headings) for n in kept) for row in shown),
     )
-
-
-def _only_starts(step: Step) -> bool:
-    return step.label is None and not step.convention and (step.expr is None or step.expr.shape is None)
 
 
 def _by_symbols(trace: Trace, rows: Sequence[Asked], caption: Prose) -> AnswerGrid:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from byhand.documents import working
-from byhand.documents.blocks import Block, Options, Paragraph
+from byhand.documents.blocks import Block, Cell, Options, Paragraph, Table
 from byhand.maths.numbers import as_decimal, fraction
 from byhand.maths.numerals import Style, typeset
 from byhand.prose import Math, Prose, Strong, joined
@@ -41,15 +41,30 @@ def right_answer(part: Part, style: Style) -> Prose:
 
 
 def answers(question: Question, style: Style, *, with_marks: bool = False) -> Prose:
-    """The answers to all the parts, as a sentence."""
+    """The answers to all the parts, as a sentence. `with_marks`, it goes beside the filled grids."""
     items = []
     for part in question.parts:
+        if with_marks and part.in_grid:
+            continue
         letter = (Strong(part.key), ", ") if part.options else ()
         values = [one.text for one in part.options if one.right] or [right_answer(part, style)]
         answer = ("\u00a0=\u00a0", *joined(values, "; ")) if any(values) else ()
         marks = (f"\u00a0[{marks_figure(part.marks, style)}]",) if with_marks else ()
         items.append((*letter, *part.label, *answer, *marks))
-    return (*joined(items, "; "), ".")
+    return (*joined(items, "; "), ".") if items else ()
+
+
+def filled_grids(question: Question, style: Style) -> list[Block]:
+    """The grids with the answers in their boxes."""
+    keys = (result(box.right, style) for part in question.parts if part.in_grid for box in part.boxes)
+    return [
+        Table(
+            grid.caption,
+            grid.header or ((), *((str(column),) for column in range(1, len(grid.rows[0])))),
+            tuple(tuple(Cell(next(keys) if cell.blank else cell.text) for cell in row) for row in grid.rows),
+        )
+        for grid in question.grids
+    ]
 
 
 def task(question: Question, wanted: Prose | None = None) -> list[Block]:

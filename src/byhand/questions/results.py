@@ -12,7 +12,8 @@ from byhand.maths.expression import Quantity
 from byhand.maths.numbers import Value, is_whole
 from byhand.questions.accepted import UNDEFINED, Accepted, Rounding
 from byhand.questions.asking import as_list
-from byhand.questions.band import Band, Interval
+from byhand.questions.band import Band
+from byhand.questions.intervals import Interval
 from byhand.questions.members import compared
 from byhand.trace.problem import Problem
 from byhand.trace.run import Trace, run
@@ -62,9 +63,11 @@ class Results:
         rounding: Rounding,
         carried: Mapping[str, Interval] | None = None,
         printed: tuple[int, int] = (0, 0),
+        *,
+        regroups: bool = True,
     ) -> None:
         self.trace, self._rounding = trace, rounding
-        self.band = Band(trace, rounding.working_places, carried, printed)
+        self.band = Band(trace, rounding.working_places, carried, printed, regroups=regroups)
 
     def named(self, name: str) -> Accepted | None:
         """The result for the box of this name, if the working has it."""

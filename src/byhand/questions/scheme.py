@@ -37,7 +37,7 @@ class Scheme:
     def right(self) -> dict[str, Accepted]:
         """What is right in each box, by any of the topic's routes."""
         found = {name: self._own.named(name) or result for name, result in self.keys.items()}
-        for other in (Results(trace, self.rounding) for trace in self._other_routes):
+        for other in (Results(trace, self.rounding, regroups=False) for trace in self._other_routes):
             found = {name: result | (other.named(name) or result) for name, result in found.items()}
         return found
 
@@ -113,7 +113,7 @@ class Scheme:
     @cached_property
     def _coarse(self) -> list[Band]:
         places = min(self.rounding.working_places - 1, LEAST_WORKING_PLACES)
-        return [Band(trace, places) for trace in (self.trace, *self._other_routes)]
+        return [Band(trace, places, regroups=False) for trace in (self.trace, *self._other_routes)]
 
     def parts(self) -> tuple[Part, ...]:
         """The parts, each with one mark and with its own name for its column."""
