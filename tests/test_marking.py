@@ -207,9 +207,7 @@ def test_too_few_places_and_coarse_rounding_are_named():
     ]
     assert kinds == ["places", "places", "rounding", None, None, "rounding"]
     assert "too few places: give 4 decimal places" in told(F1, {"f1": 0.286}, **counts)
-    (power,) = judged(
-        "perplexity", {"probabilities": [0.1, 0.3]}, perplexity="5.7757"
-    )  # 2^2.53, not 2^2.5294
+    (power,) = judged("perplexity", {"probabilities": [0.1, 0.3]}, perplexity="5.7800")  # for 5.7735
     assert (power.result, power.near) == ("wrong", "rounding")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from byhand.documents.blocks import (
+    Blank,
     Block,
     Bullets,
     Document,
@@ -25,6 +26,7 @@ from byhand.questions.fading import CARRY_ON
 from byhand.questions.model import Part, Question
 from byhand.questions.printing import marks_figure, marks_text
 
+LIST_LINES = {"sequence": 1, "set": 3}
 BY_HAND_LINES = 3  # of space, for each mark of a part that a person marks
 
 
@@ -56,14 +58,29 @@ def _by_row(parts: Sequence[Part], exam: Exam) -> str:
     return f"Each row to fill in is worth {marks_text(shares.pop(), exam.style)}."
 
 
+def _label(part: Part, question: Question, exam: Exam) -> Prose:
+    """A part's label, with its marks if those differ from part to part."""
+    if len(question.parts) == 1 and part.options:
+        return ("Your choice",)
+    is_even = len({other.marks for other in question.parts}) == 1
+    return part.label if is_even else (*part.label, f" [{marks_figure(part.marks, exam.style)}]")
+
+
 def _boxes(question: Question, exam: Exam) -> list[Prose]:
-    """The labels of the boxes outside any grid, with their marks if those differ."""
-    boxed = [part for part in question.parts if not part.in_grid and part.kind != "by-hand"]
-    if len(question.parts) == 1 and question.parts[0].options:
-        return [("Your choice",)]
-    if len({part.marks for part in question.parts}) == 1:
-        return [part.label for part in boxed]
-    return [(*part.label, f" [{marks_figure(part.marks, exam.style)}]") for part in boxed]
+    """The labels of the boxes outside any grid."""
+    boxed = (
+        part for part in question.parts if part.kind in ("number", "label", "choice") and not part.in_grid
+    )
+    return [_label(part, question, exam) for part in boxed]
+
+
+def _lines(question: Question, exam: Exam) -> list[Block]:
+    """Ruled lines for the lists, which no box would hold. Their number tells nothing of a list's length."""
+    lines: list[Block] = []
+    for part in question.parts:
+        if part.kind in LIST_LINES:
+            lines += (Blank((*_label(part, question, exam), ":")), *[Blank(())] * (LIST_LINES[part.kind] - 1))
+    return lines
 
 
 def formula_sheet(questions: Sequence[Question]) -> list[Block]:
@@ -139,7 +156,8 @@ def paper_document(
     for question, space in zip(paper.questions, spaces, strict=True):
         above = layout.side_by_side(statement(question, exam))
         page, boxes = layout.PAGE[exam.paper_size], _boxes(question, exam)
-        blocks += layout.with_space(above, question.start, question.grids, boxes, space, page, used)
+        to_fill = (*question.grids, *_lines(question, exam))
+        blocks += layout.with_space(above, question.start, to_fill, boxes, space, page, used)
         used = 0
     if exam.formula_sheet:
         blocks += formula_sheet(paper.questions)
