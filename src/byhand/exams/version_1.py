@@ -92,7 +92,7 @@ def _question(old: Question, exam: Record) -> model.Question:
         topic=old.topic,
         given=old.given,
         conventions=old.conventions,
-        setting=old.setting,
+        story=old.setting,
         style=old.style,
         fading=tuple(recipe.get("fading", (0, 1))),
         fades_all=old.style == "faded" and bool(recipe["ask"]),

@@ -69,3 +69,15 @@ class Outcome(Struct, frozen=True):
         if self.unseen:
             return f"You may have made one mistake, in {self.unseen}, and carried on correctly from it."
         return _CONSISTENT * self.consistent
+
+
+class Judgement(Struct):
+    """The outcomes of one question, by box, or by part where that has no boxes to write in.
+
+    `credit` is how many more parts show this paper's working than there are mistakes that nothing explains.
+    The `deserving` answers follow from earlier ones, but would do so on any paper: `settled` decides them.
+    """
+
+    outcomes: dict[str, Outcome]
+    credit: int = 0
+    deserving: tuple[str, ...] = ()

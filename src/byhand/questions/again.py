@@ -20,7 +20,10 @@ from byhand.trace.topic import Topic
 
 def problem_of(origin: Origin, topic: Topic) -> Problem:
     """The problem as it was set."""
-    return pose(topic, origin.given | origin.conventions, min(origin.setting, len(topic.settings) - 1))
+    story = origin.story
+    if isinstance(story, str):  # a story that has gone gives way to the plain one
+        story = topic.stories.index(story) if story in topic.stories else 0
+    return pose(topic, origin.given | origin.conventions, min(story, len(topic.settings) - 1))
 
 
 def reproduced(question: Question, topic: Topic) -> Trace | None:

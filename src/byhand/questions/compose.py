@@ -25,19 +25,11 @@ from byhand.trace.solution import Solution
 from byhand.trace.topic import Exhibit
 
 
-def origin_of(problem: Problem, like: Origin | None = None) -> Origin:
-    """The origin of a question on this problem, which is written or is set in the style of another."""
-    origin = Origin(
-        topic=problem.topic.id,
-        given=problem.stored(),
-        conventions=problem.conventions,
-        setting=problem.setting,
-    )
-    return (
-        structs.replace(origin, style=like.style, fading=like.fading, fades_all=like.fades_all)
-        if like
-        else origin
-    )
+def origin_of(problem: Problem) -> Origin:
+    """The origin of a written question on this problem."""
+    topic = problem.topic
+    story = topic.stories[problem.setting] if topic.stories else problem.setting
+    return Origin(topic=topic.id, given=problem.stored(), conventions=problem.conventions, story=story)
 
 
 def shown_steps(trace: Trace, asked: Sequence[Asked], origin: Origin, usual: Sequence[Asked]) -> int:

@@ -106,14 +106,15 @@ class Stage(_Stored, frozen=True, kw_only=True):
 class Origin(_Stored, frozen=True, kw_only=True):
     """The problem of a topic that a question was made from, so that it can be worked again.
 
-    `fading` is a faded question's place in its run, from 0, and the length of that run. With `fades_all`,
-    the parts were named, so that none may be left filled in.
+    `story` is an id or, in a topic whose stories have none, a position. `fading` is a faded question's place
+    in its run, from 0, and the length of that run. With `fades_all`, the parts were named,
+    so that none may be left filled in.
     """
 
     topic: str
     given: dict[str, Any]
     conventions: dict[str, str | int | bool]
-    setting: int = 0
+    story: str | int = 0
     style: QuestionStyle = "written"
     fading: tuple[int, int] = (0, 1)
     fades_all: bool = False
