@@ -21,6 +21,7 @@ from byhand.maths.numbers import Value, from_decimal, last_place
 from byhand.prose import Math, Prose, Strong
 from byhand.questions import model
 from byhand.questions.accepted import Range
+from byhand.questions.asking import picked
 from byhand.questions.model import Box, Option, Part
 from byhand.writers.templating import Dialect
 
@@ -165,7 +166,7 @@ def _wanted(question: model.Question, part: Part, box: Box | None) -> Prose:
     has_kin = part.in_grid or sum(other.group == part.group for other in question.parts) > 1
     if not has_kin and not part.is_picked:
         return part.about
-    return (*(box or part).label, " (part of ", *part.about, ")")
+    return picked(part.about, [(box or part).label])
 
 
 def _options(question: model.Question, part: Part, box: Box | None) -> Sequence[Option]:

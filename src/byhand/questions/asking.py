@@ -148,6 +148,11 @@ def is_picked(trace: Trace, parts: Sequence[Asked]) -> bool:
     return len(parts) < len(trace.named(first.group))
 
 
+def picked(about: Prose, titles: Sequence[Prose]) -> Prose:
+    """Some of a group, in words: `the precisions p1 and p2`."""
+    return (*about, " ", *listed(titles)) if len(titles) > 1 else (*about, " (only ", *titles[0], ")")
+
+
 def wanted(trace: Trace, parts: Iterable[Asked]) -> Prose:
     """What is to be found, in words. A group that is asked for whole goes by its own name."""
     groups: dict[str, list[Asked]] = {}
@@ -157,10 +162,9 @@ def wanted(trace: Trace, parts: Iterable[Asked]) -> Prose:
     for group, some in groups.items():
         about = prose(some[0].wording)
         if is_picked(trace, some):  # a symbol alone would not say what it is
-            titles = listed(title_of(trace, part.targets[0]) for part in some)
-            items.append((*titles, " (part of ", *about, ")"))
+            items.append(picked(about, [title_of(trace, part.targets[0]) for part in some]))
         elif any(part.in_grid for part in some) and len(some) != len(_rows(trace.named(group))):
-            items.append((*about, " (as far as there are boxes)"))
+            items.append((*about, " (only for the boxes below)"))
         else:
             items.append(about)
     return listed(items)

@@ -107,8 +107,8 @@ class Origin(_Stored, frozen=True, kw_only=True):
     """The problem of a topic that a question was made from, so that it can be worked again.
 
     `story` is an id or, in a topic whose stories have none, a position. `fading` is a faded question's place
-    in its run, from 0, and the length of that run. With `fades_all`, the parts were named,
-    so that none may be left filled in.
+    in its run, from 0, and the length of that run. With `fades_all`, the parts were named, so none may
+    be left filled in.
     """
 
     topic: str
