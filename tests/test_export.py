@@ -107,7 +107,7 @@ def test_a_wrong_option_names_its_slip(exam):
 
 def test_a_canvas_question_stands_alone(exam):
     assert "Find recall." in visible(exam[2][1].questions[0].text)
-    assert all("(part of the probabilities)" in visible(one.text) for one in exam[2][7].questions)
+    assert all("the probabilities (only " in visible(one.text) for one in exam[2][7].questions)
 
 
 def exported(folder, topic, inputs, **settings):
@@ -149,10 +149,7 @@ def assert_accepts_as_marking_does(question, moodle, canvas):
     """At each end of every box's range, just inside it and just past it, as finely as each importer reads."""
     boxes = [(part, box) for part in question.parts for box in part.boxes]
     groups = [part.group for part, _ in boxes]
-    is_whole = {
-        group: f"(part of {part.about[0]}" not in "".join(map(str, question.wanted))
-        for group, (part, _) in zip(groups, boxes, strict=True)
-    }
+    is_whole = {part.group: not part.is_picked for part, _ in boxes}
     by_group = sorted(
         enumerate(boxes), key=lambda p: groups.index(groups[p[0]]) if is_whole[groups[p[0]]] else p[0]
     )
