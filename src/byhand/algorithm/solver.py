@@ -49,6 +49,7 @@ class Algorithm:
     sentence: Callable[[str], str] = str
     in_order: Sequence[str] = ()
     declared: bool = True
+    slip_if: Mapping[str, Callable[[Run], object]] = field(default_factory=dict)
     _variants: dict[object, "Variant"] = field(default_factory=dict)
 
     @cached_property
@@ -214,7 +215,11 @@ class Finished(NamedTuple):
 
     def slips(self) -> list[str]:
         """The ids of the slips that can be made."""
-        return list(self.variant.slipped)
+        return list(filter(self._can_be_made, self.variant.slipped))
+
+    def _can_be_made(self, slip: str) -> bool:
+        holds = self.variant.algorithm.slip_if.get(slip)
+        return holds is None or bool(holds(self.run))
 
     def harmless_slips(self) -> Iterator[str]:
         """Those that change no answer. Floats tell that far faster than a traced run would."""
@@ -222,6 +227,8 @@ class Finished(NamedTuple):
         plain = [None if given[name] is None else _copied(given[name], _plain_number) for name in parameters]
         is_flat = _is_flat(plain)
         for name, function in self.variant.plain.items():
+            if not self._can_be_made(name):
+                continue
             try:
                 result = function(*(plain if is_flat else _copied(plain)))
                 if not name:

@@ -50,6 +50,7 @@ def topic_from(
     answers: Mapping[str, str],
     conventions: Mapping[str, Convention] | None = None,
     slips: Mapping[str, Change] | None = None,
+    slip_if: Mapping[str, Callable[[Run], object]] | None = None,
     special: Sequence[Special] = (),
     refuse: Mapping[str, Callable[[Run], object]] | None = None,
     suits: Callable[[Run], object] | None = None,
@@ -80,6 +81,9 @@ def topic_from(
             names_used(change)
         except (SyntaxError, AttributeError, TypeError):
             raise TopicError(f"{file}: the slip {name!r} is not Python: {change!r}") from None
+
+    for name in (slip_if or {}).keys() - slips.keys():
+        raise TopicError(f"{file}: in slip_if, {name!r} is not one of the slips.")
 
     stated = text.items["conventions"]
     conventions = {
@@ -122,6 +126,7 @@ def topic_from(
         layout,
         cache(partial(text.sentence, "working")),
         in_order,
+        slip_if=slip_if or {},
     )
     usual = [name for name, variable in variables.items() if variable.asked and name not in ask]
     return Topic(
