@@ -1,9 +1,9 @@
-"""Backpropagation through units so near their limits that a calculator could not subtract them."""
+"""Units so near their limits that a calculator could not subtract them."""
 
-from math import exp
+from math import exp, fsum, log
 
 from byhand.author import Run, Special
-from byhand.topics.networks._units import SATURATED
+from byhand.topics.networks._units import NEGLIGIBLE, SATURATED, TINY
 
 
 def is_saturated(run: Run) -> bool:
@@ -37,3 +37,27 @@ SATURATION = [
         "slope1 = [far_slope(z, activation) for z in z1]",
     ),
 ]
+
+
+def has_shut_gate(run: Run) -> bool:
+    return any(z.value < -SATURATED for z in (*run.sum_f, *run.sum_i, *run.sum_o))
+
+
+SHUT_GATE = Special(has_shut_gate, {"1 / (1 + exp(-z))": "far_sigmoid(z)"})
+
+
+def is_nearly_certain(run: Run) -> bool:
+    return run.target is not None and len(run.logits) > 1 and 0 <= 1 - run.p.value < TINY
+
+
+def near_zero_loss(power, target):
+    rest = fsum(u for i, u in enumerate(power, 1) if i != target) / power[target - 1]
+    if rest >= TINY:
+        return log(1 + rest)
+    series, n = rest, 2  # ln(1 + r) = r - r**2 / 2 + ...
+    while rest ** (n - 1) > NEGLIGIBLE:
+        series, n = series + rest**n / n if n % 2 else series - rest**n / n, n + 1
+    return series
+
+
+CERTAINTY = Special(is_nearly_certain, "cross_entropy = near_zero_loss(power, target)")

@@ -1,72 +1,76 @@
 """Softmax, and the cross-entropy of its output."""
 
+from math import exp, fsum, log
+
 from byhand.author import (
-    Answers,
+    Board,
     Draw,
-    Expr,
     Givens,
     InputError,
     Library,
+    Run,
     Size,
-    Topic,
+    Slips,
     Variable,
     Vector,
-    Work,
-    ln,
-    log10,
     numbered,
     probability,
-    total,
+    topic_from,
 )
-from byhand.topics.networks import _softmax
-from byhand.topics.networks._units import TINY, Row, ln_one_plus
+from byhand.topics.networks._saturation import CERTAINTY, is_nearly_certain
 
 
-def solve(work: Work, logits: Row, target: int | None) -> Answers:
-    if target is not None and target > len(logits):
-        raise InputError(f"target is {target}, but the last class is {len(logits)}. Classes count from 1.")
-    exponents = logits
-    if _softmax.is_large(logits):
-        _softmax.begin_shift(work, "Find the largest logit, to subtract it from each")
-        exponents = _softmax.shifted(work, logits)
-    work.begin("Exponentiate each logit")
-    powers = _softmax.exponentials(work, exponents)
-    if len(powers) > 4:
-        work.matrix("u", [powers])
-    work.begin("Add the exponentials")
-    whole = _softmax.added(work, powers)
-    work.begin("Divide by the sum")
-    probabilities = _softmax.shares(work, "probabilities", "p", logits, powers, whole)
-    work.table("", ["Class", "Logit", "Exponential", "Probability"], numbered(logits, powers, probabilities))
+def softmax(logits, target):
+    if any(abs(z) > 20 for z in logits):  # awkward to exponentiate, and only their differences matter
+        largest = max(logits)
+        logits = [z - largest for z in logits]
+    power = [exp(z) for z in logits]
+    sum = fsum(power)
+    probabilities = [u / sum for u in power]
     if target is None:
-        return {"probabilities": probabilities}
-
-    work.begin("Cross-entropy")
+        return probabilities
     p = probabilities[target - 1]
-    loss = -ln(p)
-    if p.value < TINY:
-        work.say(
-            r"The probability is next to 0, so use $-\ln p_t=\ln Z-\ln u_t$, and take the exponent of $u_t$."
-        )
-        loss = ln(whole) - exponents[target - 1]
-    elif 0 <= 1 - p.value < TINY and len(logits) > 1:
-        loss = nearly_certain(work, powers, target)
-    slips = {"dropped the minus sign": ln(p), "used the base-10 logarithm": -log10(p)}
-    cross_entropy = work.step("cross_entropy", "L", loss, slips=slips)
-    if logits[target - 1].value < max(z.value for z in logits):
-        work.note(
-            "The true class has probability {p}, which is not the highest: the model is wrong here.", p=p
-        )
-    return {"probabilities": probabilities, "cross_entropy": cross_entropy}
+    cross_entropy = -log(p) if p >= 1e-9 else log(sum) - logits[target - 1]  # the same, but safe near 0
+    return probabilities, cross_entropy
 
 
-def nearly_certain(work: Work, powers: Row, target: int) -> Expr:
-    work.say(
-        r"A calculator cannot tell $p_t$ from 1. Write it as $1/(1+r)$, where $r$ compares the other "
-        r"exponentials with $u_t$. Then $L=\ln(1+r)=r-r^2/2+\dots$, and later terms change no figure shown."
-    )
-    others = total(power for i, power in enumerate(powers, 1) if i != target)
-    return ln_one_plus(work.step("rest", "r", others / powers[target - 1]))
+SLIPS: Slips = {
+    "base-2": "power = [2**z for z in logits]",
+    "no-exponentials": "probabilities = [z / fsum(logits) for z in logits]",
+    "no-minus": "cross_entropy = log(p)",
+    "base-10": "cross_entropy = -log(p, 10)",
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    logits = run.given["logits"]
+    if hasattr(run, "largest"):
+        board.stage("largest")
+        board.say("shift")
+        board.steps(run.largest)
+    board.stage("power", run.power)
+    if not all(run.power):
+        board.say("underflow")
+    if len(logits) > 4:
+        board.matrix("u", [run.power])
+    board.stage("sum", run.sum)
+    board.stage("divide")
+    header = ["Class", "Logit", "Exponential", "Probability"]
+    board.table("", header, numbered(logits, run.power, run.probabilities))
+    if run.target is not None:
+        board.stage("loss")
+        if run.p < 1e-9 or is_nearly_certain(run):
+            board.say("impossible" if run.p < 1e-9 else "certain")
+        board.steps(run.cross_entropy)
+        if logits[run.target - 1] < max(logits):
+            board.note("wrong", p=run.p)
+
+
+def prepare(given: Givens) -> Givens:
+    target, classes = given.get("target"), len(given["logits"])
+    if target is not None and target > classes:
+        raise InputError(f"target is {target}, but the last class is {classes}. Classes count from 1.")
+    return given
 
 
 def draw(draw: Draw) -> Givens:
@@ -89,54 +93,30 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="softmax",
+TOPIC = topic_from(
+    softmax,
     area="networks",
-    title="Softmax and cross-entropy",
-    task="turn scores into probabilities",
-    explanation="""
-        The last layer of a classifier gives each class a score, its **logit**, which can be any real number.
-        **Softmax** turns the logits into probabilities: exponentials make them positive, and dividing by
-        their sum makes them add up to 1.
-
-        The **cross-entropy** loss looks only at the probability given to the true class. It is 0 when that
-        probability is 1, and grows without limit as it falls towards 0.
-    """,
-    formulas=[r"u_i=e^{z_i},\quad Z=\sum_j u_j,\quad p_i=\frac{u_i}{Z}", r"L=-\ln p_t"],
-    symbols={
-        "z_i": "the logit of class $i$",
-        "u_i,Z": "its exponential, and the sum of all the exponentials",
-        "p_i": "the probability of class $i$",
-        "L": "the cross-entropy, where $t$ is the true class",
-    },
-    why="The classes exclude each other, so their probabilities must be positive and share a total of 1.",
     inputs={
         "logits": Vector("z", "the logits", longest=1000),
         "target": Size("t", "the true class; counted from 1", optional=True, maximum=1000),
     },
-    rules=["Logarithms are natural, and classes count from 1."],
-    answers={"probabilities": "the probabilities", "cross_entropy": "the cross-entropy"},
     variables={
-        "largest": Variable("the largest logit"),
-        "power": Variable("the exponentials", minimum=0),
-        "sum": Variable("the sum of the exponentials", minimum=0),
-        "probabilities": probability(),
-        "rest": Variable("the ratio of the other exponentials' sum to the true class's", minimum=0),
-        "cross_entropy": Variable(minimum=0),
+        "largest": Variable("the largest logit", symbol="m"),
+        "power": Variable("the exponentials", minimum=0, symbol="u"),
+        "sum": Variable("the sum of the exponentials", minimum=0, symbol="Z"),
+        "probabilities": probability(symbol="p"),
+        "rest": Variable("the ratio of the other exponentials' sum to the true class's", 0, symbol="r"),
+        "cross_entropy": Variable(minimum=0, symbol="L", small=True),
     },
-    settings=[
-        "A classifier gives one logit to each class, and softmax is applied.",
-        "An image classifier gives one logit to each kind of animal, and softmax is applied.",
-        "A language model scores each candidate for the next word, and softmax is applied to these logits.",
-        "A voice assistant scores each possible intent of a request, and softmax is applied to the logits.",
-    ],
-    notes=[
-        "Only the differences between logits matter: adding one number to all of them changes nothing.",
-        "Check your work by adding the probabilities. They sum to 1, apart from rounding.",
-    ],
-    prerequisites=["logistic-regression"],
-    related=["log-loss", "attention"],
-    solve=solve,
+    answers={"probabilities": "the probabilities", "cross_entropy": "the cross-entropy"},
+    formulas=[r"u_i=e^{z_i},\quad Z=\sum_j u_j,\quad p_i=\frac{u_i}{Z}", r"L=-\ln p_t"],
+    slips=SLIPS,
+    special=[CERTAINTY],
+    state_if={"loss": lambda run: run.target is not None},
+    layout=layout,
     draw=draw,
     library=library,
+    prepare=prepare,
+    prerequisites=["logistic-regression"],
+    related=["log-loss", "attention"],
 )
