@@ -13,7 +13,6 @@ TINY = 1e-9  # a calculator cannot add less than this to 1
 NEGLIGIBLE = 1e-32  # beyond the most figures that can be shown
 
 MOST_PRODUCTS = 100_000
-BIAS_SLIP = "left out the biases"
 
 
 def sigmoid(z: Expr) -> Expr:

@@ -1,84 +1,82 @@
 """One time step of a long short-term memory cell."""
 
-from collections.abc import Callable
-from typing import Any
+from math import exp, tanh
 
 from byhand.author import (
-    Answers,
+    Board,
     Draw,
     Exhibit,
-    Expr,
     Givens,
     Library,
     Math,
     Matrix,
-    Topic,
+    Run,
+    Slips,
     Variable,
     Vector,
-    Work,
-    dot,
     numbered,
     require_same_length,
     sub,
-    tanh,
+    topic_from,
 )
-from byhand.topics.networks import _units
-from byhand.topics.networks._units import Row, nonzero, sigmoid
+from byhand.topics.networks._saturation import SHUT_GATE
+from byhand.topics.networks._units import nonzero, require_shape, width
 
 GATES = {"f": "forget gate", "i": "input gate", "g": "candidate", "o": "output gate"}
 WEIGHTS, BIASES = [f"w{gate}" for gate in GATES], [f"b{gate}" for gate in GATES]
 WIDEST_TABLE = 8
 
 
-def gate(work: Work, name: str, weights: list[Row], biases: Row, h: Row, x: Row) -> Row:
-    require_same_length(h=h, **{f"b{name}": biases})
-    why = "a row for each value in h, and a column for each value in h and then in x"
-    _units.require_shape(f"w{name}", weights, len(h), len(h) + len(x), why)
-    work.begin(f"The {GATES[name]}")
-    squash: Callable[[Expr], Expr] = tanh if name == "g" else sigmoid
-    sums, values = [], []
-    for j, (row, bias) in enumerate(zip(weights, biases, strict=True), 1):
-        weighted = dot(row, h + x)
-        slips = {_units.BIAS_SLIP: weighted}
-        z = work.step(f"sum_{name}[{j}]", sub(f"z^{{{name}}}", j), weighted + bias, slips=slips)
-        slips = {"used the sigmoid for the candidate": sigmoid(z)} if name == "g" else {}
-        sums.append(z)
-        values.append(work.step(f"{name}[{j}]", sub(name, j), squash(z), slips=slips))
-    if len(h) > 4:
-        work.table("", ["Unit", "Weighted sum", GATES[name].capitalize()], numbered(sums, values))
-    return values
+def sigmoid(z):
+    return 1 / (1 + exp(-z))
 
 
-def solve(work: Work, x: Row, h: Row, c: Row, **parameters: Any) -> Answers:
-    require_same_length(h=h, c=c)
-    f, i, g, o = (gate(work, name, parameters[f"w{name}"], parameters[f"b{name}"], h, x) for name in GATES)
+def lstm_cell(x, h, c, wf, wi, wg, wo, bf, bi, bg, bo):
+    def weighted_sums(weights, biases):
+        return [sum(w * a for w, a in zip(row, h + x)) + b for row, b in zip(weights, biases)]
 
-    work.begin("The new cell state")
-    new_c = [
-        work.step(
-            f"new_c[{j + 1}]",
-            sub("c'", j + 1),
-            f[j] * c[j] + i[j] * g[j],
-            slips={"swapped the forget and input gates": i[j] * c[j] + f[j] * g[j]},
-        )
-        for j in range(len(h))
-    ]
-    work.begin("The new hidden state")
-    new_h = [
-        work.step(
-            f"new_h[{j + 1}]",
-            sub("h'", j + 1),
-            o[j] * tanh(new_c[j]),
-            slips={
-                "left the tanh out of the hidden state": o[j] * new_c[j],
-                "used the old cell state for the hidden state": o[j] * tanh(c[j]),
-            },
-        )
-        for j in range(len(h))
-    ]
-    if len(h) > 4:
-        work.table("", ["Unit", "New cell state", "New hidden state"], numbered(new_c, new_h))
+    sum_f = weighted_sums(wf, bf)
+    f = [sigmoid(z) for z in sum_f]
+    sum_i = weighted_sums(wi, bi)
+    i = [sigmoid(z) for z in sum_i]
+    sum_g = weighted_sums(wg, bg)
+    g = [tanh(z) for z in sum_g]
+    sum_o = weighted_sums(wo, bo)
+    o = [sigmoid(z) for z in sum_o]
+
+    new_c = [f[j] * c[j] + i[j] * g[j] for j in range(len(c))]
+    new_h = [o[j] * tanh(new_c[j]) for j in range(len(c))]
     return {"c": new_c, "h": new_h}
+
+
+SLIPS: Slips = {
+    "no-biases": {"sum(w * a for w, a in zip(row, h + x)) + b": "sum(w * a for w, a in zip(row, h + x))"},
+    "sigmoid-candidate": {"tanh(z)": "sigmoid(z)"},
+    "swapped-gates": {"f[j] * c[j] + i[j] * g[j]": "i[j] * c[j] + f[j] * g[j]"},
+    "no-tanh": {"tanh(new_c[j])": "new_c[j]"},
+    "old-state": {"tanh(new_c[j])": "tanh(c[j])"},
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    for name, title in GATES.items():
+        sums, values = getattr(run, f"sum_{name}"), getattr(run, name)
+        board.stage("gate", values, gate=title)
+        if len(values) > 4:
+            board.table("", ["Unit", "Weighted sum", title.capitalize()], numbered(sums, values))
+    board.stage("cell", run.new_c)
+    board.stage("hidden", run.new_h)
+    if len(run.h) > 4:
+        board.table("", ["Unit", "New cell state", "New hidden state"], numbered(run.new_c, run.new_h))
+
+
+def prepare(given: Givens) -> Givens:
+    h, why = given["h"], "a row for each value in h, and a column for each value in h and then in x"
+    require_same_length(h=h, c=given["c"])
+    for weights, biases in zip(WEIGHTS, BIASES):
+        require_same_length(h=h, **{biases: given[biases]})
+        require_shape(weights, given[weights], len(h), len(h) + len(given["x"]), why)
+    return given
 
 
 def display(given: Givens) -> list[Exhibit]:
@@ -95,14 +93,15 @@ def display(given: Givens) -> list[Exhibit]:
 
 
 def draw(draw: Draw) -> Givens:
-    columns = _units.width(draw, *WEIGHTS, otherwise=0)
+    columns = width(draw, *WEIGHTS, otherwise=0)
     usual = columns - len(draw.fixed["x"]) if columns and "x" in draw.fixed else draw.level(1, 2, 2)
     units = draw.length("h", "c", *WEIGHTS, *BIASES, otherwise=usual)
     inputs = draw.length("x", otherwise=max(1, columns - units) if columns else draw.level(1, 1, 3))
+    is_easy = draw.difficulty == "easy"
     return {
-        "x": nonzero(draw, inputs, *draw.level((2, 0), (1.5, 1), (1.5, 1))),
-        "h": nonzero(draw, units, 0.8, 1),
-        "c": nonzero(draw, units, *draw.level((2, 0), (1.5, 1), (1.5, 1))),
+        "x": draw.vector(inputs, 2, 3) if is_easy else nonzero(draw, inputs, 1.5, 1),
+        "h": draw.vector(units, 0.1, 0.8, 1) if is_easy else nonzero(draw, units, 0.8, 1),
+        "c": nonzero(draw, units, *draw.level((4, 0), (1.5, 1), (1.5, 1))),
         **{name: [nonzero(draw, units + inputs, 1, 1) for _ in range(units)] for name in WEIGHTS},
         **{
             name: draw.vector(units, *draw.level((-1, 1, 0), (-0.9, 0.9, 1), (-0.9, 0.9, 1)))
@@ -128,36 +127,9 @@ LIBRARY = Library(
     """,
 )
 
-TOPIC = Topic(
-    id="lstm-cell",
+TOPIC = topic_from(
+    lstm_cell,
     area="networks",
-    title="An LSTM cell",
-    task="work one time step of an LSTM",
-    explanation="""
-        A **long short-term memory** cell reads a sequence one item at a time, and carries two vectors along:
-        the **cell state**, its memory, and the **hidden state**, its output. Three **gates**, each between 0
-        and 1, control them. The forget gate says how much of the old memory to keep, the input gate how much
-        of a new **candidate** to add, and the output gate how much of the memory to show.
-
-        The memory is only scaled and added to. While the forget gate stays near 1, information and gradients
-        can therefore last for many steps.
-    """,
-    formulas=[
-        r"z^{f}=W^{f}[h,x]+b^{f}\quad\text{and likewise for }i,g,o",
-        r"f=\sigma(z^{f}),\quad i=\sigma(z^{i}),\quad g=\tanh(z^{g}),\quad o=\sigma(z^{o}),\quad"
-        r"\sigma(z)=\frac{1}{1+e^{-z}}",
-        r"c'_j=f_j\,c_j+i_j\,g_j,\quad h'_j=o_j\tanh(c'_j)",
-    ],
-    symbols={
-        "[h,x]": "the previous hidden state followed by the input, as one vector",
-        "W,b,z": "the weights, the biases and the weighted sums; the raised letter names the gate",
-        "f,i,o": "the forget, input and output gates",
-        "g": "the candidate for the memory",
-        "c,c'": "the cell state before and after this step",
-        "h,h'": "the hidden state before and after this step",
-    },
-    why="A gate is a share, so it uses the sigmoid. The candidate may add to the memory or take away, so it "
-    "uses tanh.",
     inputs={
         "x": Vector("x", "the input", longest=50),
         "h": Vector("h", "the previous hidden state", longest=50),
@@ -173,35 +145,30 @@ TOPIC = Topic(
             for name, title in GATES.items()
         },
     },
-    rules=["Each row of weights multiplies $h$, then $x$. Gates use the sigmoid, and the candidate tanh."],
-    answers={"c": "the new cell state", "h": "the new hidden state"},
     variables={
-        "sum_f": Variable("the weighted sums of the forget gate"),
-        "f": Variable("the forget gate", 0, 1),
-        "sum_i": Variable("the weighted sums of the input gate"),
-        "i": Variable("the input gate", 0, 1),
-        "sum_g": Variable("the weighted sums of the candidate"),
-        "g": Variable("the candidate", -1, 1),
-        "sum_o": Variable("the weighted sums of the output gate"),
-        "o": Variable("the output gate", 0, 1),
-        "new_c": Variable("the new cell state"),
-        "new_h": Variable("the new hidden state", -1, 1),
+        **{
+            f"sum_{name}": Variable(f"the weighted sums of the {title}", symbol=f"z^{{{name}}}")
+            for name, title in GATES.items()
+        },
+        **{name: Variable(f"the {title}", -1 if name == "g" else 0, 1) for name, title in GATES.items()},
+        "new_c": Variable("the new cell state", symbol="c'"),
+        "new_h": Variable("the new hidden state", -1, 1, symbol="h'"),
     },
-    ask=["c[1]", "h[1]", "c[2]", "h[2]"],
-    settings=[
-        "An LSTM cell takes one time step, from the old states $c$ and $h$ to the new states $c'$ and $h'$.",
-        "An LSTM reads a word of a review, embedded as $x$, and moves to the new states $c'$ and $h'$.",
-        "An LSTM that forecasts the weather reads one more hour's data, $x$, and moves to the new "
-        "states $c'$ and $h'$.",
+    answers={"c": "the new cell state", "h": "the new hidden state"},
+    ask=[f"{name}[1]" for name in (*GATES, "c", "h")],
+    formulas=[
+        r"z^{f}=W^{f}[h,x]+b^{f}\quad\text{and likewise for }i,g,o",
+        r"f_j=\frac{1}{1+e^{-z^{f}_j}},\quad i_j=\frac{1}{1+e^{-z^{i}_j}},\quad g_j=\tanh(z^{g}_j),\quad "
+        r"o_j=\frac{1}{1+e^{-z^{o}_j}}",
+        r"c'_j=f_j\,c_j+i_j\,g_j,\quad h'_j=o_j\tanh(c'_j)",
     ],
-    notes=[
-        "Every gate is worked from the old hidden state, but the new hidden state uses the new cell state.",
-        "The new hidden state always lies between −1 and 1. The cell state has no such bound.",
-    ],
-    prerequisites=["backprop"],
-    related=["attention"],
-    solve=solve,
+    slips=SLIPS,
+    special=[SHUT_GATE],
+    layout=layout,
     draw=draw,
     library=LIBRARY,
+    prepare=prepare,
     display=display,
+    prerequisites=["backprop"],
+    related=["attention"],
 )
