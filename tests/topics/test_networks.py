@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import byhand
 from byhand.catalogue import Catalogue
 from byhand.maths.numbers import EXACT_BITS, fraction, is_exact
-from byhand.trace.drawing import Source, slipped
+from byhand.trace.drawing import Source, harmless_slips, slipped
 from byhand.trace.problem import pose
 from byhand.trace.run import run
 
@@ -274,3 +274,20 @@ def test_slips_reach_the_parts_that_are_asked(name, level):
 def test_later_answers_follow_from_a_carried_half(name, inputs, carried, answer, expected):
     trace = run(pose(Catalogue().get(name), inputs), carried={carried: fraction(1, 2)})
     assert float(trace.targets()[answer].value) == pytest.approx(expected)
+
+
+def test_a_slip_is_offered_only_where_the_numbers_allow_it():
+    topic = Catalogue().get("conv-size")
+    unstrided, strided = (run(pose(topic, LAYER | {"size": 9, "stride": stride})) for stride in (1, 2))
+    assert "no-stride" in strided.slips
+    assert "no-stride" not in unstrided.slips
+    assert "no-stride" not in harmless_slips(unstrided)
+
+
+@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
+def test_drawn_queries_differ_and_a_mask_hides_a_key_from_the_one_asked_about(level):
+    source = Source(Catalogue().get("attention"), level, 1, {"causal": True})
+    for trace in map(source.draw, range(10)):
+        queries = trace.problem.given["q"]
+        assert len(set(map(tuple, queries))) == len(queries)
+        assert 0 in [part.value for part in trace.asked() if part.quantity.key.startswith("weights")]

@@ -1,75 +1,62 @@
 """The output size and the parameter count of a convolutional layer."""
 
-from byhand.author import (
-    Answers,
-    Count,
-    Draw,
-    Expr,
-    Givens,
-    InputError,
-    Library,
-    Topic,
-    Variable,
-    Work,
-    floor,
-)
+from byhand.author import Board, Count, Draw, Givens, InputError, Library, Run, Slips, Variable, topic_from
 
 MOST = 50_000
 
 
-def solve(
-    work: Work, size: Expr, channels: Expr, kernel: Expr, stride: Expr, padding: Expr, filters: Expr
-) -> Answers:
-    room = size + 2 * padding - kernel
-    if room.value < 0:
-        padded = size.value + 2 * padding.value
+def conv_size(size, channels, kernel, stride, padding, filters):
+    output_size = (size + 2 * padding - kernel) // stride + 1
+    filter_weights = kernel**2 * channels
+    parameters = (filter_weights + 1) * filters
+    return output_size, parameters
+
+
+SLIPS: Slips = {
+    "no-plus-one": "output_size = (size + 2 * padding - kernel) // stride",
+    "one-side": {"2 * padding": "padding"},
+    "no-padding": {"size + 2 * padding": "size"},
+    "rounded-up": "output_size = (size + 2 * padding - kernel) // stride + 2",
+    "no-stride": "output_size = size + 2 * padding - kernel + 1",
+    "no-kernel": "output_size = size + 2 * padding",
+    "one-channel": "filter_weights = kernel**2",
+    "no-biases": "parameters = filter_weights * filters",
+    "channel-biases": "parameters = (filter_weights + channels) * filters",
+    "output-biases": "parameters = (filter_weights + output_size**2) * filters",
+    "unshared": "parameters = (filter_weights + 1) * filters * output_size**2",
+    "one-bias": "parameters = filter_weights * filters + 1",
+}
+
+
+def stops_short(run: Run) -> bool:
+    return bool((run.size.value + 2 * run.padding.value - run.kernel.value) % run.stride.value)
+
+
+def layout(board: Board, run: Run) -> None:
+    board.stage("positions", run.output_size)
+    board.say("shape", o=run.output_size, filters=run.filters)
+    board.stage("parameters", run.parameters)
+    if stops_short(run):
+        board.note("short")
+    if run.output_size == run.size:
+        board.note("same")
+
+
+def prepare(given: Givens) -> Givens:
+    if given["kernel"] > (padded := given["size"] + 2 * given["padding"]):
         raise InputError(
-            f"The kernel ({kernel.value}) is larger than the padded input ({padded}). "
+            f"The kernel ({given['kernel']}) is larger than the padded input ({padded}). "
             "Use a smaller kernel or more padding."
         )
-    left_over = room.value % stride.value
-    slips = {"left out the final + 1": floor(room / stride)}
-    if padding.value:
-        slips["padded only one side"] = floor((size + padding - kernel) / stride) + 1
-        slips["left out the padding"] = floor((size - kernel) / stride) + 1
-    if left_over:
-        slips["rounded up in place of down"] = floor(room / stride) + 2
-    if stride.value > 1:
-        slips["ignored the stride"] = room + 1
-    if stride.value == 1:
-        slips["left out the kernel's width"] = size + 2 * padding
-    work.begin("Count the positions of the kernel along one side")
-    output_size = work.step("output_size", "o", floor(room / stride) + 1, slips=slips)
-    work.say("The output is {o} × {o} × {filters}: one map for each filter.", o=output_size, filters=filters)
-
-    work.begin("Count the parameters")
-    slips = {"gave each filter only one channel": kernel**2} if channels.value > 1 else {}
-    weights = work.step("filter_weights", "w", kernel**2 * channels, slips=slips)
-    slips = {"left out the biases": weights * filters}
-    if channels.value > 1:
-        slips["gave a filter one bias for each channel"] = (weights + channels) * filters
-    if output_size.value > 1:
-        slips["gave each output value a bias of its own"] = (weights + output_size**2) * filters
-        slips["gave each position weights of its own"] = (weights + 1) * filters * output_size**2
-    if filters.value > 1:
-        slips["counted one bias for the whole layer"] = weights * filters + 1
-    parameters = work.step("parameters", "P", (weights + 1) * filters, slips=slips)
-
-    if left_over:
-        work.note(
-            "The stride does not divide $n+2p-k$, so the kernel stops short of the padded input's far edge."
-        )
-    if output_size.value == size.value:
-        work.note("The output is as wide as the input, which is what “same” padding is for.")
-    return {"output_size": output_size, "parameters": parameters}
+    return given
 
 
 def draw(draw: Draw) -> Givens:
-    kernel = draw.fixed.get("kernel") or draw.choice(draw.level((3, 5), (3, 5, 7), (3, 5, 7, 9, 11)))
+    kernel = draw.fixed.get("kernel") or draw.choice(draw.level((3, 4, 5), (3, 5, 7), (3, 5, 7, 9, 11)))
     least = max(2 * kernel, draw.level(8, 24, 96))
     return {
-        "size": draw.integer(least, least + draw.level(22, 104, 416)),
-        "channels": draw.choice(draw.level((1, 3), (3, 4, 8, 16), (3, 16, 24, 32, 64, 96))),
+        "size": draw.integer(least, least + draw.level(32, 104, 416)),
+        "channels": draw.choice(draw.level((1, 2, 3, 4), (3, 4, 8, 12, 16), (3, 16, 24, 32, 64, 96))),
         "kernel": kernel,
         "stride": draw.integer(*draw.level((1, 2), (2, 3), (2, 4))),
         "padding": draw.integer(draw.level(0, 1, 1), max(1, kernel // 2)),
@@ -92,27 +79,9 @@ LIBRARY = Library(
     """,
 )
 
-TOPIC = Topic(
-    id="conv-size",
+TOPIC = topic_from(
+    conv_size,
     area="networks",
-    title="The size of a convolutional layer",
-    task="size a convolutional layer",
-    explanation="""
-        A convolutional layer slides small **filters** over its input. **Padding** adds a border on every
-        side, and the **stride** is how far a filter moves at a time. The output has one value for each
-        position at which the filter fits, and one channel for each filter.
-
-        A filter reaches through all the input's channels, and uses the same weights at every position. So the
-        number of **parameters** does not depend on the size of the image, the stride or the padding.
-    """,
-    formulas=[r"o=\left\lfloor\frac{n+2p-k}{s}\right\rfloor+1", r"w=k^2C,\quad P=(w+1)F"],
-    symbols={
-        "n,o": "the side of the input, and of the output",
-        "k,s,p": "the side of the kernel, the stride, and the padding on each side",
-        "C,F": "the numbers of input channels and of filters",
-        "w,P": "the weights in one filter, and the parameters in the layer",
-    },
-    why="After its first position, the kernel has $n+2p-k$ cells left to cross, and moves $s$ at a time.",
     inputs={
         "size": Count("n", "the input size; the side of a square input", minimum=1, maximum=MOST),
         "channels": Count("C", "the input channels", minimum=1, maximum=MOST),
@@ -121,25 +90,28 @@ TOPIC = Topic(
         "padding": Count("p", "the padding; on each side", maximum=MOST),
         "filters": Count("F", "the filters", minimum=1, maximum=MOST),
     },
-    rules=["Padding is added on every side, the output size is rounded down, and each filter has one bias."],
-    answers={"output_size": "the output size", "parameters": "the number of parameters"},
     variables={
-        "output_size": Variable(minimum=1),
-        "filter_weights": Variable("the number of weights in one filter", minimum=1),
-        "parameters": Variable(minimum=2),
+        "output_size": Variable(minimum=1, symbol="o"),
+        "filter_weights": Variable("the number of weights in one filter", minimum=1, symbol="w"),
+        "parameters": Variable(minimum=2, symbol="P"),
     },
-    settings=[
-        "A convolutional layer with square kernels takes a square input, with {given}.",
-        "A network for road signs slides square kernels over a square input, with {given}.",
-        "A layer of a network for satellite images applies square kernels to a square input, with {given}.",
-        "A model that reads X-rays slides square kernels over a square feature map, with {given}.",
-    ],
-    notes=[
-        "With stride 1 and an odd kernel, the padding $p=(k-1)/2$ keeps the size unchanged.",
-        "The same formula gives the output size of a pooling layer, which has no parameters.",
-    ],
-    related=["convolution"],
-    solve=solve,
+    answers={"output_size": "the output width", "parameters": "the number of parameters"},
+    ask=["output_size", "filter_weights", "parameters"],
+    formulas=[r"o=\left\lfloor\frac{n+2p-k}{s}\right\rfloor+1", r"w=k^2C,\quad P=(w+1)F"],
+    slips=SLIPS,
+    slip_if={
+        **dict.fromkeys(("one-side", "no-padding"), lambda run: run.padding),
+        **dict.fromkeys(("one-channel", "channel-biases"), lambda run: run.channels > 1),
+        **dict.fromkeys(("output-biases", "unshared"), lambda run: run.output_size > 1),
+        "rounded-up": stops_short,
+        "no-stride": lambda run: run.stride > 1,
+        "no-kernel": lambda run: run.stride == 1,
+        "one-bias": lambda run: run.filters > 1,
+    },
+    state_if={"padding": lambda run: run.padding, "rounding": stops_short},
+    layout=layout,
     draw=draw,
     library=LIBRARY,
+    prepare=prepare,
+    related=["convolution"],
 )
