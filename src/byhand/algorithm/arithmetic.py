@@ -95,7 +95,7 @@ _MODULES = {
     "math": _stand_in(
         "math",
         **{name: getattr(expression, name) for name in ("sqrt", "exp", "log2", "log10", "tanh", "floor")},
-        **{name: getattr(math, name) for name in ("inf", "factorial", "comb", "perm", "gcd")},
+        **{name: getattr(math, name) for name in ("inf", "nan", "factorial", "comb", "perm", "gcd")},
         e=_E,
         pi=leaf(_Constant("pi", r"\pi", ARITHMETIC.const_pi())),
         log=_log,

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
+from math import isnan
 from typing import Any, NamedTuple
 
 from byhand.errors import InputError
 from byhand.inputs.values import Label
 from byhand.maths.expression import Expr, Operand, folded, is_infinite, lift, maximum, minimum
 from byhand.trace.answers import AnyOrder, InOrder
-from byhand.trace.givens import Index, key_and_symbol, scripts_of
+from byhand.trace.givens import Index, Scripts, key_and_symbol, scripts_of
 from byhand.trace.labels import Recorded, in_order, remembering, spelt
 from byhand.trace.steps import Choice, Step
 from byhand.trace.topic import Answers, Givens, Variable
@@ -48,6 +49,7 @@ class Recorder:
         self.passes: list[tuple[tuple[str, ...], dict[str, Any]]] = []
         self.locals: dict[str, Any] = {"_recorder": self}
         self._returned: Iterable[tuple[str, Any]] = ()
+        self._axes: dict[str, Scripts] = {}
         self._turns: dict[str, int] = {}
         self._times: dict[str, int] = {}
         self._known: dict[object, Expr] = {}
@@ -57,8 +59,9 @@ class Recorder:
         if not index and family not in self.indices and "#" not in variable.symbol:
             self.indices[family] = index
             return family, variable.symbol
-        axes = scripts_of(variable.axes, self.given) if variable.axes else ()
-        key, symbol = key_and_symbol(family, variable.symbol, index, axes)
+        if family not in self._axes:
+            self._axes[family] = scripts_of(variable.axes, self.given)
+        key, symbol = key_and_symbol(family, variable.symbol, index, self._axes[family])
         if key in self.indices:  # it is set a second time, and no loop tells the two apart
             times = self._times[key] = self._times.get(key, 1) + 1
             return self._named(family, (*index, times))
@@ -101,6 +104,8 @@ class Recorder:
             return self.work.step(*self._named(family, index), value.expr, via=value.via)
         if kind is int and not self.variables[family].label:
             return self.work.count(*self._named(family, index), value)
+        if kind is float and isnan(value):
+            return self.work.assume(*self._named(family, index), None, "It has no value here.")
         if kind is float and not is_infinite(value):
             raise TypeError(f"{family} was worked out by code that cannot be traced")
         return (

@@ -156,7 +156,7 @@ def _definition(name: str, value: Any, place: str) -> str:
         _require_standard(module, place)
         own = getattr(value, "__name__", name)
         return f"from {module} import {own}" + f" as {name}" * (name != own)
-    if isinstance(value, float) and getattr(sys.modules["math"], name, None) == value:
+    if isinstance(value, float) and repr(getattr(sys.modules["math"], name, None)) == repr(value):
         return f"from math import {name}"
     text = f"float('{value}')" if isinstance(value, float) and value - value else repr(value)
     try:

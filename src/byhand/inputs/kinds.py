@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from typing import Any, ClassVar, TypeAlias, TypeVar
@@ -13,8 +13,9 @@ from byhand.maths.numbers import Value, is_whole
 from byhand.maths.numerals import exact_numeral
 
 Data: TypeAlias = Any  # exact numbers, labels and texts, in lists and dicts
-# What names the positions along an index: an input that lists labels, some LaTeX for each, or nothing.
-Axis: TypeAlias = str | tuple[str, ...] | None
+# What names the positions along an index: an input that lists labels, some LaTeX for each, a function from
+# the givens to that LaTeX, or nothing.
+Axis: TypeAlias = str | tuple[str, ...] | Callable[[dict[str, Any]], Sequence[str]] | None
 T = TypeVar("T")
 
 _FLOAT_NOISE = 1e-12  # probabilities that a program normalised miss 1 by less than this

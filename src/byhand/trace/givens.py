@@ -20,7 +20,8 @@ Scripts: TypeAlias = tuple[tuple[str, ...], ...]  # along each index, the LaTeX 
 
 def scripts_of(axes: Sequence[Axis], given: Givens) -> Scripts:
     """What the positions along these axes are called in one problem."""
-    return tuple(tuple(map(script, given[axis])) if isinstance(axis, str) else axis or () for axis in axes)
+    named = (tuple(axis(given)) if callable(axis) else axis for axis in axes)
+    return tuple(tuple(map(script, given[axis])) if isinstance(axis, str) else axis or () for axis in named)
 
 
 def scripts_for(index: Index, axes: Scripts) -> list[str]:
