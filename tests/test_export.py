@@ -293,7 +293,7 @@ def test_a_label_stays_text(tmp_path, label):
     gaps, canvas = exported(tmp_path, "naive-bayes", inputs | {"alpha": 1})
     inputs = {"points": [[0, 0], [5, 5]], "labels": [label, "other"], "query": [1, 1], "k": 1}
     alone, _ = exported(tmp_path, "knn", inputs)
-    assert (gaps.kind, len(gaps.boxes), alone.kind) == ("cloze", 3, "shortanswer")
+    assert (gaps.kind, len(gaps.boxes), alone.kind) == ("cloze", 5, "shortanswer")
     for box in (gaps.boxes[-1], alone.boxes[0]):
         assert [box.respond(typed)[0] for typed in (label, "other", "azb", f"{label}z")] == [1, 0, 0, 0]
     assert canvas[-1].accepts(label)

@@ -1,104 +1,129 @@
 """The probability and perplexity of a sentence under a bigram model."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import groupby, pairwise
+from math import exp, log, nan, prod
 
 from byhand.author import (
     ZERO_DIVISION,
-    Answers,
+    Board,
     Draw,
-    Expr,
+    Exhibit,
     Givens,
     InputError,
     Library,
     Math,
     Number,
+    Run,
+    Slips,
+    Special,
     Text,
     Texts,
-    Topic,
     Variable,
-    Work,
-    exp,
-    lift,
     literal,
-    ln,
-    product,
-    total,
+    probability,
+    topic_from,
 )
 from byhand.topics.language import _sentences
-from byhand.topics.language._ngrams import UNDERFLOW, quoted
+from byhand.topics.language._documents import UNDERFLOW, case_matters, quoted
 
-START, END = MARKERS = "<s>", "</s>"
-
-
-def bigrams(name: str, texts: list[str]) -> list[tuple[str, str]]:
-    """The pairs of neighbours, with markers. A marker that is typed already ends or starts a sentence."""
-    pairs = [
-        pair
-        for text in texts
-        for is_marker, words in groupby(text.split(), MARKERS.__contains__)
-        if not is_marker
-        for pair in pairwise([START, *words, END])
-    ]
-    if not pairs:
-        raise InputError(f"{name}: the text is empty, apart from its markers.")
-    return pairs
+MARKERS = ("<s>", "</s>")
 
 
-def solve(work: Work, corpus: list[str], sentence: str, k: Expr) -> Answers:
-    seen, wanted = bigrams("corpus", corpus), bigrams("sentence", [sentence])
-    pairs, histories = Counter(seen), Counter(before for before, _ in seen)
-    vocabulary = dict.fromkeys(word for _, word in seen)
-    if k.value:
-        work.begin("The size of the vocabulary")
-        work.say("Count the different words of the corpus, and `</s>`.")
-        v = work.count("vocabulary", "V", len(vocabulary), slips={"counted <s> in V": len(vocabulary) + 1})
+def bigrams(texts):
+    return [bigram for text in texts for bigram in pairwise(["<s>", *text.split(), "</s>"])]
 
-    work.begin("The probability of each word, given the one before")
-    factors, rows = {}, []
-    for place, (before, word) in enumerate(dict.fromkeys(wanted), 1):
-        together = work.count(f"pair[{place}]", f"C({literal(f'{before} {word}')})", pairs[before, word])
-        alone = work.count(f"history[{place}]", f"C({literal(before)})", histories[before])
-        if k.value:
-            estimate = (together + k) / (alone + k * v)
-            slips = {"added k, not kV, to the denominator": (together + k) / (alone + k)}
-        else:
-            estimate = together / alone
-            slips = {"divided by the number of all the bigrams": together / len(seen)}
-        symbol = rf"P({literal(word)}\mid{literal(before)})"
-        factors[before, word] = work.step(f"p[{place}]", symbol, estimate, slips=slips, spotlight=place <= 8)
-        rows.append([before, word, together, alone, factors[before, word]])
-    work.table("", [*map(Math, ("u", "w", r"C(u\,w)", "C(u)", r"P(w\mid u)"))], rows)
 
-    chain = [factors[pair] for pair in wanted]
-    slips = {"left out the factors for <s> and </s>": product(chain[1:-1])}
-    probability = work.step(
-        "probability", "P", product(chain), title="Multiply along the sentence", slips=slips
+def bigram_model(corpus, sentence, k):
+    seen, wanted = bigrams(corpus), bigrams([sentence])
+    together, alone = Counter(seen), Counter(u for u, w in seen)
+    if k > 0:
+        vocabulary = len({w for u, w in seen})
+    pair = [together[u, w] for u, w in wanted]
+    history = [alone[u] for u, w in wanted]
+    p = [(c + k) / (n + k * vocabulary) if k > 0 else c / n for c, n in zip(pair, history)]
+    probability = prod(p)
+    tokens = len(wanted)
+    perplexity = probability ** -(1 / tokens) if all(p) else nan
+    return probability, perplexity
+
+
+def marked_bigrams(texts):
+    # A marker that is typed already ends or starts a sentence.
+    parts = (part for text in texts for part in groupby(text.split(), lambda word: word in MARKERS))
+    return [pair for is_marker, words in parts if not is_marker for pair in pairwise(["<s>", *words, "</s>"])]
+
+
+def by_logarithms(p, tokens):
+    log_probability = sum(log(factor) for factor in p)
+    return exp(-log_probability / tokens)
+
+
+def has_markers(given: Givens) -> bool:
+    return any(word in MARKERS for text in (*given["corpus"], given["sentence"]) for word in text.split())
+
+
+def is_tiny(run: Run) -> bool:
+    return all(run.p) and run.probability < UNDERFLOW
+
+
+SPECIAL = [
+    Special(lambda run: has_markers(run.given), {"bigrams": "marked_bigrams"}),
+    Special(is_tiny, "perplexity = by_logarithms(p, tokens)"),
+]
+SLIPS: Slips = {
+    "start-in-vocabulary": "vocabulary = len({w for u, w in seen}) + 1",
+    "k-in-denominator": {"k * vocabulary": "k"},
+    "all-bigrams": {"alone[u]": "len(seen)"},
+    "no-markers": {"prod(p)": "prod(p[1:-1])"},
+    "end-not-counted": "tokens = len(wanted) - 1",
+    "no-root": {"probability ** -(1 / tokens)": "1 / probability"},
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    if run.k:
+        board.stage("vocabulary")
+        board.say("count-words")
+        board.steps(run.vocabulary)
+    board.stage("factors")
+    header = list(map(Math, ("u", "w", r"C(u\,w)", "C(u)", r"P(w\mid u)")))
+    board.table("", header, [[*words, *row] for words, *row in zip(run.wanted, run.pair, run.history, run.p)])
+    unseen = {" ".join(words): p for words, pair, p in zip(run.wanted, run.pair, run.p) if not pair}
+    board.spotlight(list(unseen.values())[:1])
+    if unseen:
+        board.say("smoothed" if run.k else "unseen", bigrams=quoted(unseen))
+    board.stage("product", run.probability)
+    board.stage("perplexity")
+    board.say("count-tokens")
+    board.steps(run.tokens)
+    if is_tiny(run) or not all(run.p):
+        board.say("tiny" if is_tiny(run) else "infinite")
+    board.steps(run.perplexity)
+    if unknown := [w for _, w in run.wanted if w not in MARKERS and w not in run.alone]:
+        board.note("unknown", words=quoted(unknown))
+
+
+def prepare(given: Givens) -> Givens:
+    for name, texts in (("corpus", given["corpus"]), ("sentence", [given["sentence"]])):
+        if all(word in MARKERS for text in texts for word in text.split()):
+            raise InputError(f"{name}: the text is empty, apart from its markers.")
+    return given
+
+
+def display(given: Givens) -> list[Exhibit]:
+    shown = ["corpus"] if given["k"] else ["corpus", "k"]  # a rule says that there is no smoothing
+    return [Exhibit(shown, "", ["Corpus"], [[text] for text in given["corpus"]])]
+
+
+def named(symbol: str) -> tuple[Callable[[Givens], list[str]]]:
+    """An axis that names each bigram of the sentence, with its words in place of {u} and {w}."""
+    return (
+        lambda given: [
+            symbol.format(u=literal(u), w=literal(w)) for u, w in marked_bigrams([given["sentence"]])
+        ],
     )
-    if unknown := [word for word in dict.fromkeys(word for _, word in wanted) if word not in vocabulary]:
-        work.note(
-            "These words are not in the corpus, so their counts are 0 and $V$ omits them: {w}.",
-            w=quoted(unknown),
-        )
-    return {"probability": probability, "perplexity": perplexity(work, probability, chain)}
-
-
-def perplexity(work: Work, probability: Expr, chain: list[Expr]) -> Expr:
-    work.begin("Perplexity")
-    if not all(factor.value for factor in chain):
-        work.note(
-            "One bigram that the corpus lacks rules out the whole sentence. Smooth with $k>0$ to avoid it."
-        )
-        reason = "A bigram of the sentence was never seen, so the perplexity has no finite value."
-        return work.assume("perplexity", r"\mathrm{PP}", None, reason)
-    work.say("Count the tokens that were predicted: the words, and `</s>`.")
-    n = work.count("tokens", "N", len(chain), slips={"left </s> out of N": len(chain) - 1})
-    if probability.value < UNDERFLOW:
-        work.say("$P$ is too small for a calculator, so add the logarithms of its factors instead.")
-        log = work.step("log_probability", r"\ln P", total(map(ln, chain)))
-        return work.step("perplexity", r"\mathrm{PP}", exp(-log / n))
-    slips = {"did not take the Nth root": 1 / probability}
-    return work.step("perplexity", r"\mathrm{PP}", probability ** -(lift(1) / n), slips=slips)
 
 
 _SUBJECTS, _TIMES = "I we you they", "daily today here"
@@ -110,43 +135,50 @@ _SCENES = (
 
 
 def _corpus(draw: Draw) -> list[list[str]]:
-    """Sentences of one pattern. They choose between two words at each place, so that bigrams recur."""
+    """Sentences of one pattern. They choose among a few words at each place, so that bigrams recur."""
     verbs, adjectives, nouns = draw.choice(_SCENES)
     pattern = [_SUBJECTS, verbs, *draw.level([nouns], [adjectives, nouns], [adjectives, nouns, _TIMES])]
-    places = [draw.sample(words.split(), 2) for words in pattern]
-    corpus = [[draw.choice(words) for words in places] for _ in range(draw.level(4, 5, 6))]
-    corpus[0][0], corpus[-1][0] = places[0]
-    return corpus
+    places = [draw.sample(words.split(), draw.integer(2, 3)) for words in pattern]
+    return [
+        [draw.choice(words) for words in places]
+        for _ in range(draw.integer(*draw.level((3, 6), (4, 7), (6, 8))))
+    ]
 
 
 def draw(draw: Draw) -> Givens:
-    k = draw.fixed.get("k", draw.level(0, 1, draw.choice([0.1, 0.2, 0.5])))
+    k = draw.fixed.get("k", draw.level(1, draw.choice([0.5, 1, 2]), draw.choice([0.1, 0.2, 0.5])))
     if own := _sentences.fixed_words(draw, "sentence"):
         others = [_sentences.shortened(draw, own) for _ in range(draw.level(2, 3, 5))]
-        return {"corpus": list(map(" ".join, draw.shuffled([own, *others]))), "k": k}
+        return {"corpus": list(map(" ".join, draw.shuffled(others if k else [own, *others]))), "k": k}
     corpus = [text.split() for text in draw.fixed.get("corpus", ())] or _corpus(draw)
-    # Two sentences are spliced. Without smoothing, the bigram at the join must be one that was seen.
-    first, second = draw.choice(corpus), draw.choice(corpus)
-    cuts = [cut for cut in range(1, min(len(first), len(second))) if k or first[cut] == second[cut]]
-    cut = draw.choice(cuts or [0])
-    return {"corpus": list(map(" ".join, corpus)), "sentence": " ".join(first[:cut] + second[cut:]), "k": k}
+    # Two sentences are spliced. The bigram at the join is unseen if there is smoothing, and otherwise seen.
+    seen = {bigram for words in corpus for bigram in pairwise(words)}
+    first = draw.choice(corpus)
+    spliced = [
+        first[:cut] + second[cut:]
+        for second in draw.sample(corpus, min(len(corpus), 8))
+        for cut in range(1, min(len(first), len(second)))
+        if ((first[cut - 1], second[cut]) in seen) != bool(k)
+    ]
+    return {
+        "corpus": list(map(" ".join, corpus)),
+        "sentence": " ".join(draw.choice(spliced or [first])),
+        "k": k,
+    }
 
 
 def library(given: Givens) -> Library:
-    has_markers = any(
-        word in MARKERS for text in (*given["corpus"], given["sentence"]) for word in text.split()
-    )
     split = r'[part for text in texts for part in re.split(r"(?<!\S)</?s>(?!\S)", text) if part.strip()]'
     return Library(
         "NLTK",
         "`LidstoneProbDist` adds $k$ to each of $V$ counts. The ready-made models in `nltk.lm` would also "
         "count `<s>` and an unknown word in $V$, and so give other numbers.",
         "import math\n"
-        + "import re\n" * has_markers
+        + "import re\n" * has_markers(given)
         + "from nltk import ConditionalFreqDist, LidstoneProbDist, bigrams\n"
         "def pairs(texts):\n"
         + f"    texts = {split}\n"
-        * has_markers
+        * has_markers(given)
         + '    return [pair for text in texts for pair in bigrams(["<s>", *text.split(), "</s>"])]\n\n'
         "counts = ConditionalFreqDist(pairs(corpus))\n"
         "size = len({word for _, word in pairs(corpus)})\n"
@@ -158,67 +190,53 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="bigram-model",
+TOPIC = topic_from(
+    bigram_model,
     area="language",
-    title="Bigram language model",
-    task="find the probability of a sentence",
-    explanation="""
-        A **bigram model** assumes that each word depends only on the word before it. The probability of a
-        sentence is then a product with one factor for each pair of neighbours, and each factor is estimated
-        by counting in a **corpus**. The markers `<s>` and `</s>` let the model learn how sentences start
-        and end.
-
-        A pair that the corpus lacks would make the whole product 0. **Add-k smoothing** pretends that every
-        pair was seen $k$ more times; $k=1$ is **Laplace smoothing**. **Perplexity** restates the
-        probability for each token, so that long and short sentences can be compared.
-    """,
-    formulas=[
-        r"P(w\mid u)=\frac{C(u\,w)+k}{C(u)+kV}",
-        r"P=\prod_{i=1}^{N}P(w_i\mid w_{i-1}),\quad \mathrm{PP}=P^{-1/N}",
-    ],
-    symbols={
-        r"C(u\,w),C(u)": "how often the corpus has $u$ followed by $w$, and how often it has $u$",
-        "k": "what is added to every count, which is 0 for no smoothing",
-        "V": "the number of different words in the corpus, with `</s>`",
-        "N": "the number of words in the sentence, with `</s>`",
-        r"P,\mathrm{PP}": "the probability of the sentence, and its perplexity",
-    },
-    why="Each factor is the share of the occurrences of $u$ that are followed by $w$, after $k$ has been "
-    "added for each of the $V$ tokens that could follow.",
     inputs={
         "corpus": Texts("", "the corpus", most_texts=2000),
         "sentence": Text("", "the sentence"),
         "k": Number("k", "the smoothing constant", default=0, minimum=0),
     },
     conventions={"zero_division": ZERO_DIVISION},
-    rules=[
-        "Every sentence starts with `<s>` and ends with `</s>`. The vocabulary size $V$ and the length $N$ "
-        "count `</s>` but not `<s>`. Letter case matters."
-    ],
-    answers={"probability": "the probability of the sentence", "perplexity": "the perplexity"},
     variables={
-        "vocabulary": Variable("the size of the vocabulary", minimum=2),
-        "pair": Variable("the corpus count of each bigram of the sentence", minimum=0),
-        "history": Variable("the corpus count of each bigram's first word", minimum=0),
-        "p": Variable("the probability of each word, given the one before", 0, 1),
-        "probability": Variable(minimum=0, maximum=1),
-        "tokens": Variable("the number of tokens that are predicted", minimum=2),
-        "log_probability": Variable("the natural logarithm of the sentence's probability", maximum=0),
-        "perplexity": Variable(minimum=1),
+        "vocabulary": Variable("the size of the vocabulary", 2, symbol="V"),
+        "pair": Variable(
+            "the corpus count of each bigram of the sentence", 0, symbol="C(#1)", axes=named(r"{u}\,{w}")
+        ),
+        "history": Variable(
+            "the corpus count of each bigram's first word", 0, symbol="C(#1)", axes=named("{u}")
+        ),
+        "p": probability(
+            "the probability of each token given the one before",
+            symbol="P(#1)",
+            axes=named(r"{w}\mid{u}"),
+            asked=True,
+        ),
+        "probability": probability(symbol="P", small=True),
+        "tokens": Variable("the number of tokens that are predicted", 2, symbol="N"),
+        "log_probability": Variable(
+            "the natural logarithm of the sentence's probability", maximum=0, symbol=r"\ln P"
+        ),
+        "perplexity": Variable(minimum=1, symbol=r"\mathrm{PP}"),
     },
-    settings=[
-        "A bigram model with add-$k$ smoothing is trained on the corpus below, and then given a sentence.",
-        "A phone's keyboard learns a bigram model with add-$k$ smoothing from a corpus of its user's "
-        "messages.",
-        "A speech recogniser checks a sentence against a bigram model of a corpus, with add-$k$ smoothing.",
+    answers={"probability": "the probability of the sentence", "perplexity": "the perplexity"},
+    formulas=[
+        r"P(w\mid u)=\frac{C(u\,w)+k}{C(u)+kV}",
+        r"P=\prod_{i=1}^{N}P(w_i\mid w_{i-1}),\quad \mathrm{PP}=P^{-1/N}",
     ],
-    notes=[
-        "`<s>` is never predicted, which is why neither $V$ nor $N$ counts it.",
-        "Long products become too small for a computer's numbers, so programs add logarithms instead.",
-    ],
-    related=["perplexity", "naive-bayes", "hmm-forward"],
-    solve=solve,
+    slips=SLIPS,
+    special=SPECIAL,
+    suits=lambda run: all(run.pair) != bool(run.k),
+    state_if={
+        "smoothed": lambda run: run.k,
+        "unsmoothed": lambda run: not run.k,
+        "case": lambda run: case_matters([*run.corpus, run.sentence]),
+    },
+    layout=layout,
     draw=draw,
     library=library,
+    prepare=prepare,
+    display=display,
+    related=["perplexity", "naive-bayes", "hmm-forward"],
 )

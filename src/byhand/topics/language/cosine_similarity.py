@@ -1,59 +1,58 @@
 """The cosine of the angle between two vectors."""
 
+from math import sqrt
+
 from byhand.author import (
-    Answers,
+    Board,
     Draw,
-    Expr,
     Givens,
     InputError,
     Library,
-    Topic,
+    Run,
+    Slips,
     Variable,
     Vector,
-    Work,
-    compare,
-    dot,
-    folded,
     require_same_length,
-    sqrt,
-    total,
+    topic_from,
 )
 
-WHOLE_LENGTHS = [(1, 2, 2), (0, 3, 4), (2, 4, 4), (2, 3, 6), (1, 4, 8), (4, 4, 7), (0, 6, 8), (2, 6, 9)]
-EXTREMES = {
-    1: "The cosine is 1: the vectors point the same way, whatever their lengths.",
-    0: "The dot product is 0, so the vectors are at right angles.",
-    -1: "The cosine is $-1$: the vectors point in opposite directions.",
+
+def cosine_similarity(a, b):
+    dot = sum(x * y for x, y in zip(a, b))
+    length_a = sqrt(sum(x**2 for x in a))
+    length_b = sqrt(sum(y**2 for y in b))
+    cosine = dot / (length_a * length_b)
+    return dot, cosine
+
+
+SLIPS: Slips = {
+    "added-components": "dot = sum(a + b)",
+    "no-roots": "length_a = sum(x**2 for x in a)\nlength_b = sum(y**2 for y in b)",
+    "no-squares": "length_a = sum(map(abs, a))\nlength_b = sum(map(abs, b))",
+    "added-lengths": {"length_a * length_b": "length_a + length_b"},
 }
+EXTREMES = {"same": 1, "right-angle": 0, "opposite": -1}
 
 
-def length(work: Work, name: str, vector: list[Expr]) -> Expr:
-    if not any(x.value for x in vector):
-        raise InputError(f"{name} is a zero vector. It has no direction, so the cosine is undefined.")
-    squares = total(x**2 for x in vector)
-    slips = {
-        "left out the square roots in the lengths": squares,
-        "added the components without squaring them to get the lengths": total(map(abs, vector)),
-    }
-    return work.step(f"length_{name}", rf"\|{name}\|", sqrt(squares), via=sqrt(folded(squares)), slips=slips)
+def layout(board: Board, run: Run) -> None:
+    board.stage("dot", run.dot)
+    board.stage("lengths", run.length_b)
+    board.stage("cosine", run.cosine)
+    for name, value in EXTREMES.items():
+        if run.cosine == value:
+            board.note(name)
 
 
-def solve(work: Work, a: list[Expr], b: list[Expr]) -> Answers:
-    require_same_length(a=a, b=b)
-    slips = {"added the matching components instead of multiplying them": total([*a, *b])}
-    ab = work.step("dot", r"a\cdot b", dot(a, b), title="Dot product", slips=slips)
+def prepare(given: Givens) -> Givens:
+    require_same_length(a=given["a"], b=given["b"])
+    for name in "ab":
+        if not any(given[name]):
+            raise InputError(f"{name} is a zero vector. It has no direction, so the cosine is undefined.")
+    return given
 
-    work.begin("Lengths")
-    length_a, length_b = length(work, "a", a), length(work, "b", b)
 
-    work.begin("Divide the dot product by both lengths")
-    slips = {"added the two lengths instead of multiplying them": ab / (length_a + length_b)}
-    cosine = work.step("cosine", r"\cos\theta", ab / (length_a * length_b), slips=slips)
-    for value, remark in EXTREMES.items():
-        if compare(cosine, value) == 0:
-            work.note(remark)
-            work.avoid(True)
-    return {"dot": ab, "cosine": cosine}
+WHOLE_LENGTHS = [(1, 2, 2), (0, 3, 4), (2, 4, 4), (2, 3, 6), (1, 4, 8), (0, 6, 8), (2, 6, 9)]
+WHOLE_LENGTHS += [(4, 8, 8), (3, 4, 12), (4, 6, 12), (2, 10, 11), (8, 9, 12), (2, 8, 16), (6, 10, 15)]
 
 
 def draw(draw: Draw) -> Givens:
@@ -61,7 +60,7 @@ def draw(draw: Draw) -> Givens:
     if draw.difficulty == "hard" or draw.fixed:  # the other stories are about counts
         draw.setting = min(draw.setting, 1)
     if draw.difficulty == "easy" and size == 3:
-        return {name: draw.shuffled(draw.choice(WHOLE_LENGTHS)) for name in "ab"}
+        return dict(zip("ab", map(draw.shuffled, draw.sample(WHOLE_LENGTHS, 2))))
     return {name: draw.vector(size, *draw.level((0, 5, 0), (0, 9, 0), (-2, 3, 1))) for name in "ab"}
 
 
@@ -78,48 +77,27 @@ LIBRARY = Library(
     """,
 )
 
-TOPIC = Topic(
-    id="cosine-similarity",
+TOPIC = topic_from(
+    cosine_similarity,
     area="language",
-    title="Cosine similarity",
-    task="compare two vectors",
-    explanation="""
-        Words and documents are often represented as vectors, and similar ones point in similar directions.
-        The **dot product** is large when two vectors are large in the same components, but it also favours
-        long vectors, such as those of frequent words or long documents.
-
-        Dividing by both lengths removes that effect, and leaves the **cosine** of the angle between the
-        vectors: 1 for the same direction, 0 for a right angle and $-1$ for opposite directions.
-    """,
+    inputs={"a": Vector("a", "the first vector"), "b": Vector("b", "the second vector")},
+    variables={
+        "dot": Variable(symbol=r"a\cdot b"),
+        "length_a": Variable("the length of $a$", 0, symbol=r"\|a\|", via="sum(x**2 for x in a)"),
+        "length_b": Variable("the length of $b$", 0, symbol=r"\|b\|", via="sum(y**2 for y in b)"),
+        "cosine": Variable(minimum=-1, maximum=1, symbol=r"\cos\theta"),
+    },
+    answers={"dot": "the dot product", "cosine": "the cosine similarity"},
+    ask=["dot", "length_a", "length_b", "cosine"],
     formulas=[
-        r"a\cdot b=\sum_i a_i b_i,\quad \|a\|=\sqrt{\sum_i a_i^2}",
+        r"a\cdot b=\sum_i a_i b_i,\quad \|a\|=\sqrt{\sum_i a_i^2},\quad \|b\|=\sqrt{\sum_i b_i^2}",
         r"\cos\theta=\frac{a\cdot b}{\|a\|\,\|b\|}",
     ],
-    symbols={
-        "a_i,b_i": "component $i$ of each vector",
-        r"\|a\|,\|b\|": "the lengths of the vectors",
-        r"\theta": "the angle between them",
-    },
-    why="Only direction should count, so the dot product is divided by both lengths.",
-    inputs={"a": Vector("a", "the first vector"), "b": Vector("b", "the second vector")},
-    answers={"dot": "the dot product", "cosine": "the cosine similarity"},
-    variables={
-        "length_a": Variable("the length of $a$", minimum=0),
-        "length_b": Variable("the length of $b$", minimum=0),
-        "cosine": Variable(minimum=-1, maximum=1),
-    },
-    settings=[
-        "Two vectors, $a$ and $b$, are to be compared.",
-        "A search engine embeds a query as the vector $a$ and a document as the vector $b$.",
-        "The vectors $a$ and $b$ count how often each of the same few terms occurs in two documents.",
-        "The vectors $a$ and $b$ count how often two words occur near each of the same few context words.",
-    ],
-    notes=[
-        "Multiplying a vector by a positive number leaves the cosine as it is.",
-        "Counts are never negative, so the cosine of two vectors of counts lies between 0 and 1.",
-    ],
-    related=["tf-idf", "ppmi", "knn", "attention"],
-    solve=solve,
+    slips=SLIPS,
+    suits=lambda run: run.cosine not in EXTREMES.values(),
+    layout=layout,
     draw=draw,
     library=LIBRARY,
+    prepare=prepare,
+    related=["tf-idf", "ppmi", "knn", "attention"],
 )

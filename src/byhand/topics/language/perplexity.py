@@ -1,107 +1,79 @@
 """Cross-entropy and perplexity, from the probability that a model gave each token."""
 
+from math import exp, log, log2  # noqa: F401 (the slips use exp and log)
+from statistics import mean
+
 from byhand.author import (
-    Answers,
+    Board,
     Draw,
-    Expr,
     Givens,
     InputError,
     Library,
     Math,
-    Topic,
+    Run,
+    Slips,
     Variable,
     Vector,
-    Work,
-    exp,
     fraction,
-    ln,
-    log2,
-    mean,
     numbered,
-    sub,
-    total,
+    topic_from,
 )
 
 
-def solve(work: Work, probabilities: list[Expr]) -> Answers:
-    work.begin("The surprisal of each token, in bits")
-    surprisals = []
-    for i, p in enumerate(probabilities, 1):
-        if not p.value:
-            raise InputError(
-                f"Probability {i} is 0, which has no logarithm: the perplexity would be infinite. "
-                "Give every token a probability above 0."
-            )
-        slips = {
-            "used the natural logarithm, which does not give bits": -ln(p),
-            "dropped the minus sign": log2(p),
-        }
-        surprisals.append(work.step(f"surprisal[{i}]", sub("s", i), -log2(p), slips=slips))
-    work.table("", ["Token", Math("p_i"), Math("s_i")], numbered(probabilities, surprisals))
+def perplexity_of(probabilities):
+    surprisal = [-log2(p) for p in probabilities]
+    cross_entropy = mean(surprisal)
+    perplexity = 2**cross_entropy
+    return cross_entropy, perplexity
 
-    slips = {"did not divide by the number of tokens": total(surprisals)}
-    h = work.step("cross_entropy", "H", mean(surprisals), title="Cross-entropy", slips=slips)
-    slips = {"raised e, not 2, to the cross-entropy": exp(h)}
-    perplexity = work.step("perplexity", r"\mathrm{PP}", 2**h, title="Perplexity", slips=slips)
-    work.note(
-        "On average the model was as unsure as if it had to pick among {choices} equally likely tokens.",
-        choices=perplexity,
-    )
-    return {"cross_entropy": h, "perplexity": perplexity}
+
+SLIPS: Slips = {
+    "natural-logarithm": {"log2(p)": "log(p)"},
+    "no-minus": {"-log2(p)": "log2(p)"},
+    "no-mean": "cross_entropy = sum(surprisal)",
+    "power-of-e": "perplexity = exp(cross_entropy)",
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    board.stage("surprisal")
+    board.table("", ["Token", Math("p_i"), Math("s_i")], numbered(run.probabilities, run.surprisal))
+    board.stage("mean", run.cross_entropy)
+    board.stage("power", run.perplexity)
+    board.note("choices", choices=run.perplexity)
+
+
+def prepare(given: Givens) -> Givens:
+    if 0 in given["probabilities"]:
+        raise InputError(
+            f"Probability {given['probabilities'].index(0) + 1} is 0, which has no logarithm: the perplexity "
+            "would be infinite. Give every token a probability above 0."
+        )
+    return given
 
 
 def draw(draw: Draw) -> Givens:
-    if draw.difficulty == "easy":
-        return {"probabilities": [fraction(1, 2 ** draw.integer(1, 4)) for _ in range(5)]}
-    if draw.difficulty == "medium":
-        return {"probabilities": [fraction(draw.integer(1, 18), 20) for _ in range(5)]}
-    return {"probabilities": draw.vector(8, 0.01, 0.95, 2)}
+    hundredths = draw.level(range(5, 95, 5), range(2, 91), range(1, 96))
+    return {"probabilities": [fraction(n, 100) for n in draw.sample(hundredths, draw.level(3, 5, 8))]}
 
 
-TOPIC = Topic(
-    id="perplexity",
+TOPIC = topic_from(
+    perplexity_of,
     area="language",
-    title="Perplexity and cross-entropy",
-    task="evaluate a language model",
-    explanation="""
-        A good language model gives high probability to the tokens that really come next. A token's
-        **surprisal** measures how unexpected it was: 1 bit for a probability of one half, 2 bits for a
-        quarter, and so on. The mean surprisal over a text is the **cross-entropy**.
-
-        **Perplexity** turns those bits back into a number of choices. A model with a perplexity of 8 is as
-        unsure as one that always picks among 8 equally likely tokens. Lower is better, and 1 is perfect.
-    """,
-    formulas=[r"s_i=-\log_2 p_i,\quad H=\frac{1}{N}\sum_{i=1}^{N}s_i,\quad \mathrm{PP}=2^{H}"],
-    symbols={
-        "p_i": "the probability that the model gave to token $i$, knowing the tokens before it",
-        "s_i": "the surprisal of token $i$",
-        "N": "the number of tokens",
-        r"H,\mathrm{PP}": "the cross-entropy and the perplexity",
-    },
-    why="Logarithms turn the product of the probabilities into a sum, and the mean makes texts of different "
-    "lengths comparable.",
     inputs={"probabilities": Vector("p", "the probability of each token", minimum=0, maximum=1)},
-    rules=["Cross-entropy is in bits per token."],
-    answers={"cross_entropy": "the cross-entropy", "perplexity": "the perplexity"},
     variables={
-        "surprisal": Variable("the surprisal of each token, in bits", minimum=0),
-        "cross_entropy": Variable(minimum=0),
-        "perplexity": Variable(minimum=1),
+        "surprisal": Variable("the surprisal of each token, in bits", 0, symbol="s", asked=True),
+        "cross_entropy": Variable(minimum=0, symbol="H"),
+        "perplexity": Variable(minimum=1, symbol=r"\mathrm{PP}"),
     },
-    settings=[
-        "A language model gave these probabilities to the tokens of a text, one after another.",
-        "A phone's keyboard gave these probabilities to the words that its user went on to type.",
-        "A code completion model gave these probabilities to the tokens of a line that it had never seen.",
-    ],
-    notes=[
-        "The probabilities need not sum to 1, because each comes from a different prediction.",
-        "Natural logarithms give the same perplexity, as long as $e$ is then raised to the mean.",
-        "Perplexities can be compared only between models that split text into the same tokens.",
-    ],
+    answers={"cross_entropy": "the cross-entropy", "perplexity": "the perplexity"},
+    formulas=[r"s_i=-\log_2 p_i,\quad H=\frac{1}{N}\sum_{i=1}^{N}s_i,\quad \mathrm{PP}=2^{H}"],
+    slips=SLIPS,
+    layout=layout,
+    draw=draw,
+    prepare=prepare,
     prerequisites=["bigram-model"],
     related=["log-loss", "softmax"],
-    solve=solve,
-    draw=draw,
     library=Library(
         "SciPy",
         "Perplexity is also 1 over the geometric mean of the probabilities, which `gmean` finds.",

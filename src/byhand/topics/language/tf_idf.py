@@ -1,148 +1,120 @@
 """TF-IDF weights, and the cosine of each document with a query."""
 
 from collections import Counter
+from math import log, log10, sqrt
 
 from byhand.author import (
     ZERO_DIVISION,
-    Answers,
-    Convention,
+    Board,
     Exhibit,
     Expr,
     Givens,
     Library,
     Math,
     Only,
+    Run,
+    Slips,
     Text,
     Texts,
-    Topic,
     Variable,
-    Work,
-    dot,
-    lift,
-    ln,
-    log10,
-    sqrt,
-    sub,
-    total,
+    options,
+    topic_from,
 )
-from byhand.topics.language import _documents
-from byhand.topics.language._ngrams import quoted
+from byhand.topics.language._documents import case_matters, draw_collection, quoted, unknown_words
 
-Weights = dict[str, Expr]
-
-_MOST_COLUMNS = 7  # with more texts, a table of terms by texts is wide and nearly all zeros
-_UNSCALED = "did not divide by the lengths of the vectors"
+MOST_COLUMNS = 7  # with more texts, a table of terms by texts is wide and nearly all zeros
 
 
-def inverse_frequencies(work: Work, documents: list[Counter[str]], scheme: str) -> Weights:
-    work.begin("The inverse document frequency of each term")
-    n = work.count("collection", "N", len(documents))
-    holders = Counter(term for counts in documents for term in counts)
-    occurrences = Counter(term for counts in documents for term in counts.elements())
-    idf, rows = {}, []
-    for term in sorted(holders):
-        slips = {"counted occurrences, not documents, for df": occurrences[term]}
-        df = work.count(f"df[{term}]", sub(r"\mathrm{df}", term), holders[term], slips=slips)
-        rarity = ln((1 + n) / (1 + df)) + 1 if scheme == "sklearn" else log10(n / df)
-        idf[term] = work.step(f"idf[{term}]", sub(r"\mathrm{idf}", term), rarity)
-        rows.append([term, df, idf[term]])
-    work.table("", ["Term", Math(r"\mathrm{df}"), Math(r"\mathrm{idf}")], rows)
-    if scheme != "sklearn" and (everywhere := [term for term in idf if holders[term] == len(documents)]):
-        work.note(
-            "A term that every document has gets an idf of 0, and so no weight: {terms}.",
-            terms=quoted(everywhere),
-        )
-    return idf
+def length(vector):
+    return sqrt(sum(x**2 for x in vector.values()))
 
 
-def term_frequencies(work: Work, text: int | str, counts: Counter[str]) -> Weights:
-    return {
-        term: work.count(f"tf[{text},{term}]", sub(r"\mathrm{tf}", text, term), counts[term])
-        for term in sorted(counts)
-    }
+def dot(a, b):
+    return sum([a[t] * b[t] for t in a if t in b] or [0.0])
 
 
-def weigh(work: Work, text: int | str, counts: Weights, idf: Weights, scheme: str) -> Weights:
-    """The weights of the terms in one text, before any scaling."""
-    family, symbol = ("unscaled", "u") if scheme == "sklearn" else ("weights", "w")
-    weights: Weights = {}
-    for term, count in counts.items():
-        tf = 1 + log10(count) if scheme == "log10" else count
-        slips = {"left out the idf": tf}
-        if scheme == "log10":
-            slips["used the raw count in place of 1 + log tf"] = count * idf[term]
-        else:
-            slips["counted a repeated term only once"] = idf[term]
-        key, instructive = f"{family}[{text},{term}]", count.value > 1 and len(counts) < 8
-        weights[term] = work.step(
-            key, sub(symbol, text, term), tf * idf[term], slips=slips, spotlight=instructive
-        )
-    return weights
+def tf_idf(documents, query, scheme):
+    texts = {d: Counter(text.split()) for d, text in enumerate(documents, 1)}
+    holders = Counter(t for counts in texts.values() for t in counts)
+    collection = len(documents)
+    df = {t: holders[t] for t in sorted(holders)}
+    if scheme == "sklearn":
+        idf = {t: log((1 + collection) / (1 + df[t])) + 1 for t in df}
+    else:
+        idf = {t: log10(collection / df[t]) for t in df}
+    numbers = list(texts)
+    if query is not None:
+        texts["q"] = Counter(t for t in query.split() if t in idf)
+    tf = {d: dict(sorted(counts.items())) for d, counts in texts.items()}
+    if scheme == "log10":
+        weights = {d: {t: (1 + log10(n)) * idf[t] if n > 1 else idf[t] for t, n in tf[d].items()} for d in tf}
+    elif scheme == "raw":
+        weights = {d: {t: n * idf[t] for t, n in tf[d].items()} for d in tf}
+    else:
+        unscaled = {d: {t: n * idf[t] for t, n in tf[d].items()} for d in tf}
+        length_u = {d: length(unscaled[d]) for d in tf}
+        weights = {d: {t: u / length_u[d] for t, u in unscaled[d].items()} for d in tf}
+    if query is None:
+        return {"idf": idf, "weights": [weights[d] for d in numbers]}
+    if scheme == "sklearn" and weights["q"]:
+        similarities = [dot(weights["q"], weights[d]) for d in numbers]
+    else:
+        length_w = {d: length(weights[d]) for d in tf}
+        similarities = [dot(weights["q"], weights[d]) / (length_w["q"] * length_w[d]) for d in numbers]
+    return {"idf": idf, "weights": [weights[d] for d in numbers], "similarities": similarities}
 
 
-def length(work: Work, text: int | str, symbol: str, weights: Weights) -> Expr:
-    squares = total(weight**2 for weight in weights.values())
-    return work.step(f"length_{symbol}[{text}]", rf"\lVert {sub(symbol, text)}\rVert", sqrt(squares))
+SLIPS: Slips = {
+    "occurrences": "holders = Counter(t for counts in texts.values() for t in counts.elements())",
+    "no-idf": {"idf[t]": "1.0"},
+    "raw-count": {"1 + log10(n)": "n"},
+    "counted-once": {"n * idf[t]": "idf[t]"},
+    "no-lengths": {
+        "u / length_u[d]": "u",
+        "dot(weights['q'], weights[d]) / (length_w['q'] * length_w[d])": "dot(weights['q'], weights[d])",
+    },
+}
 
 
-def scale(work: Work, text: int | str, weights: Weights) -> Weights:
-    size = length(work, text, "u", weights)
-    return {
-        term: work.step(
-            f"weights[{text},{term}]", sub("w", text, term), weight / size, slips={_UNSCALED: weight}
-        )
-        for term, weight in weights.items()
-    }
-
-
-def show(work: Work, heading: str, vectors: dict[int | str, Weights]) -> None:
+def show(board: Board, caption: str, vectors: dict[int | str, dict[str, Expr]]) -> None:
     """A number for each term in each text. The documents go by their numbers, and the query is q."""
-    if len(vectors) <= _MOST_COLUMNS:
+    if len(vectors) <= MOST_COLUMNS:
         terms = sorted({term for vector in vectors.values() for term in vector})
         rows = [[term, *(vector.get(term, 0) for vector in vectors.values())] for term in terms]
-        names = ["Query" if text == "q" else f"Doc {text}" for text in vectors]
-        work.table(heading, ["Term", *names], rows)
+        board.table(caption, ["Term", *("Query" if d == "q" else f"Doc {d}" for d in vectors)], rows)
     else:
-        rows = [[text, *item] for text, vector in vectors.items() for item in vector.items()]
-        work.table("", ["Text", "Term", heading], rows)
+        rows = [[d, *item] for d, vector in vectors.items() for item in vector.items()]
+        board.table(caption, ["Text", "Term", "Value"], rows)
 
 
-def solve(work: Work, documents: list[str], query: str | None, scheme: str) -> Answers:
-    texts: dict[int | str, Counter[str]] = {d: Counter(text.split()) for d, text in enumerate(documents, 1)}
-    idf = inverse_frequencies(work, list(texts.values()), scheme)
-
-    work.begin("The weight of each term in each text")
-    if query:
-        texts["q"] = _documents.known_words(work, query, idf)
-    frequencies = {text: term_frequencies(work, text, counts) for text, counts in texts.items()}
-    show(work, "Term frequency", frequencies)
-    vectors = {text: weigh(work, text, counts, idf, scheme) for text, counts in frequencies.items()}
-    show(work, "Weight", vectors)
-    if scheme == "sklearn":
-        work.begin("Scale each vector to length 1")
-        vectors = {text: scale(work, text, weights) for text, weights in vectors.items()}
-        show(work, "Scaled weight", vectors)
-    answers: Answers = {"idf": idf, "weights": [vectors[d] for d in range(1, len(documents) + 1)]}
-    return answers | {"similarities": similarities(work, vectors, scheme)} if query else answers
-
-
-def similarities(work: Work, vectors: dict[int | str, Weights], scheme: str) -> list[Expr]:
-    query, lengths = vectors["q"], {}
-    if scheme != "sklearn" or not query:
-        work.begin("The length of each vector")
-        lengths = {text: length(work, text, "w", weights) for text, weights in vectors.items()}
-    work.begin("The cosine of each document with the query")
-    work.say("Only the terms that a document shares with the query add to the dot product.")
-    cosines = []
-    for d, weights in list(vectors.items())[:-1]:
-        shared = [term for term in query if term in weights]
-        overlap = (
-            dot((query[term] for term in shared), (weights[term] for term in shared)) if shared else lift(0.0)
-        )
-        cosine = overlap / (lengths["q"] * lengths[d]) if lengths else overlap
-        slips = {_UNSCALED: overlap} if lengths else None
-        cosines.append(work.step(f"similarities[{d}]", sub(r"\mathrm{sim}", d), cosine, slips=slips))
-    return cosines
+def layout(board: Board, run: Run) -> None:
+    is_scaled = run.scheme == "sklearn"
+    board.stage("idf")
+    board.table(
+        "",
+        ["Term", Math(r"\mathrm{df}"), Math(r"\mathrm{idf}")],
+        [[t, df, run.idf[t]] for t, df in run.df.items()],
+    )
+    board.stage("weigh")
+    if unknown := unknown_words(run.query or "", run.idf):
+        board.say("dropped", words=quoted(unknown))
+    show(board, "tf", run.tf)
+    if run.scheme == "log10":
+        board.say("once")
+    plain = run.unscaled if is_scaled else run.weights
+    board.spotlight([plain[d][t] for d, counts in run.tf.items() for t, n in counts.items() if n > 1][:3])
+    show(board, "weights", plain)
+    if is_scaled:
+        board.stage("scale")
+        show(board, "scaled", run.weights)
+    elif everywhere := [t for t, idf in run.idf.items() if not idf]:
+        board.note("everywhere", terms=quoted(everywhere))
+    if run.query:
+        if not (is_scaled and run.weights["q"]):
+            board.stage("lengths", run.length_w)
+        board.stage("cosines")
+        board.say("shared")
+        board.steps(run.similarities)
 
 
 def display(given: Givens) -> list[Exhibit]:
@@ -190,20 +162,31 @@ def library(given: Givens) -> Library:
 
 _IDF = r"\mathrm{idf}_t=\log_{10}\frac{N}{\mathrm{df}_t},\quad "
 
-TOPIC = Topic(
-    id="tf-idf",
+TOPIC = topic_from(
+    tf_idf,
     area="language",
-    title="TF-IDF",
-    task="weigh the terms of some documents",
-    explanation="""
-        A term says much about a document if it is frequent there but rare elsewhere. **TF-IDF** multiplies
-        the two: the **term frequency** in the document, often dampened by a logarithm, and the **inverse
-        document frequency**, which is larger the fewer documents have the term.
-
-        Each document becomes a vector with one weight for each term. A query is weighted in the same way,
-        and the documents are ranked by the **cosine** of their angle with it, so that length alone gains
-        nothing.
-    """,
+    inputs={
+        "documents": Texts("", "the documents", most_texts=1000, most_words=500),
+        "query": Text("", "the query", optional=True),
+    },
+    conventions={"scheme": options("log10", "raw", "sklearn"), "zero_division": ZERO_DIVISION},
+    variables={
+        "collection": Variable("the number of documents", 1, symbol="N"),
+        "df": Variable("the document frequency of each term", 1, symbol=r"\mathrm{df}"),
+        "idf": Variable(minimum=0, symbol=r"\mathrm{idf}"),
+        "tf": Variable("the count of each term in each text", 1, symbol=r"\mathrm{tf}"),
+        "unscaled": Variable("the weights before scaling", 0, symbol="u"),
+        "length_u": Variable("the length of each vector before scaling", 0, symbol=r"\lVert u_{#1}\rVert"),
+        "weights": Variable("the weight of each term in each text", 0, symbol="w"),
+        "length_w": Variable("the length of each vector of weights", 0, symbol=r"\lVert w_{#1}\rVert"),
+        "similarities": Variable(minimum=0, maximum=1, symbol=r"\mathrm{sim}"),
+    },
+    answers={
+        "idf": "the IDF of each term",
+        "weights": "the weights in each document",
+        "similarities": "the cosine similarities to the query",
+    },
+    ask=["length_u[q]", "weights[q]", "length_w[q]", "length_w[1]", "similarities[1]"],
     formulas=[
         Only("scheme", "log10", _IDF + r"w_{d,t}=(1+\log_{10}\mathrm{tf}_{d,t})\cdot\mathrm{idf}_t"),
         Only("scheme", "raw", _IDF + r"w_{d,t}=\mathrm{tf}_{d,t}\cdot\mathrm{idf}_t"),
@@ -215,68 +198,17 @@ TOPIC = Topic(
         ),
         r"\mathrm{sim}_d=\frac{w_q\cdot w_d}{\lVert w_q\rVert\,\lVert w_d\rVert}",
     ],
-    symbols={
-        r"N,\mathrm{df}_t": "the number of documents, and of those that have the term $t$",
-        r"\mathrm{tf}_{d,t}": "how often document $d$ has the term $t$",
-        "w_{d,t}": "the weight of $t$ in document $d$, which is 0 if $t$ is absent",
-        "w_d,w_q": "the vectors of the weights of document $d$, and of the query",
-        "u_{d,t}": "the weight before scaling, in scikit-learn's scheme",
-        r"\mathrm{sim}_d": "the cosine similarity of document $d$ with the query",
+    slips=SLIPS,
+    suits=lambda run: not run.query or (0 < run.similarities[0] < 1 and all(run.idf.values())),
+    state_if={
+        "query": lambda run: run.query,
+        "unknown": lambda run: unknown_words(run.query or "", run.idf),
+        "case": lambda run: case_matters([*run.documents, run.query or ""]),
     },
-    why="A term weighs more the more often a text has it (tf) and the fewer documents do (df). An absent "
-    "term weighs 0.",
-    inputs={
-        "documents": Texts("", "the documents", most_texts=1000, most_words=500),
-        "query": Text("", "the query", optional=True),
-    },
-    conventions={
-        "scheme": Convention(
-            {
-                "log10": r"A weight is $(1+\log_{10}\mathrm{tf})\log_{10}(N/\mathrm{df})$.",
-                "raw": r"A weight is $\mathrm{tf}\cdot\log_{10}(N/\mathrm{df})$.",
-                "sklearn": "As in scikit-learn, a weight is "
-                r"$\mathrm{tf}\cdot(\ln\frac{1+N}{1+\mathrm{df}}+1)$, "
-                "and each vector is then scaled to length 1.",
-            }
-        ),
-        "zero_division": ZERO_DIVISION,
-    },
-    rules=[
-        "Every word is a term, and letter case matters. A query is weighted like a document, without its "
-        "unknown terms."
-    ],
-    answers={
-        "idf": "the IDF of each term",
-        "weights": "the weights in each document",
-        "similarities": "the cosine similarities to the query",
-    },
-    variables={
-        "collection": Variable("the number of documents", minimum=1),
-        "df": Variable("the document frequency of each term", minimum=1),
-        "idf": Variable(minimum=0),
-        "tf": Variable("the count of each term in each text", minimum=1),
-        "unscaled": Variable("the weights before scaling", minimum=0),
-        "length_u": Variable("the length of each vector before scaling", minimum=0),
-        "weights": Variable("the weight of each term in each text", minimum=0),
-        "length_w": Variable("the length of each vector of weights", minimum=0),
-        "similarities": Variable(minimum=0, maximum=1),
-    },
-    ask=["similarities"],
-    settings=[
-        "These documents are to be represented by TF-IDF weights.",
-        "A recipe site matches a query with the titles of its recipes by TF-IDF.",
-        "A clothes shop ranks its listings for a customer's query by TF-IDF.",
-        "A travel site ranks the headlines of its guides for a query by TF-IDF.",
-    ],
-    notes=[
-        "Books and libraries differ in the logarithm, the smoothing and the scaling, so always check the "
-        "scheme.",
-        "The query is not one of the documents: it changes neither $N$ nor any df.",
-    ],
-    prerequisites=["cosine-similarity"],
-    related=["ppmi", "naive-bayes", "ranking"],
-    solve=solve,
-    draw=_documents.draw_collection,
+    layout=layout,
+    draw=draw_collection,
     library=library,
     display=display,
+    prerequisites=["cosine-similarity"],
+    related=["ppmi", "naive-bayes", "ranking"],
 )
