@@ -65,12 +65,12 @@ def draw_reviews(draw: Draw) -> Givens:
     test = [first[0], second[-1]] if draw.difficulty == "easy" else [*first[:2], "but", *second[-2:]]
     if not draw.fixed.keys() & {"documents", "labels", "test"}:
         is_mixed = (first[0] in praise) != (second[-2] in praise) and first[1] != second[-1]
-        draw.require(is_mixed or draw.difficulty == "easy")
+        draw.require(len(set(documents)) >= size - 1 and (is_mixed or draw.difficulty == "easy"))
     return {"documents": documents, "labels": labels, "test": " ".join(test), "alpha": draw.level(1, 1, 0.5)}
 
 
 def draw_collection(draw: Draw) -> Givens:
-    """Lists of keywords. The first repeats a term, and the query has that term and one that it lacks."""
+    """Lists of keywords. The query has a term that the first repeats, and one of the second."""
     if "documents" in draw.fixed:
         words = _sentences.fixed_words(draw, "documents")
         return {"query": " ".join(draw.sample(words, min(2, len(words))))}
@@ -79,8 +79,8 @@ def draw_collection(draw: Draw) -> Givens:
     repeated, lacked, *others = terms
     beside = draw.sample(others, draw.level(1, 2, 3))
     first = draw.shuffled([*[repeated] * draw.integer(2, draw.level(4, 4, 5)), *beside])
-    size, longest = draw.integer(*draw.level((3, 5), (4, 6), (5, 6))), draw.level(2, 3, 4)
+    size, longest = draw.integer(*draw.level((3, 5), (4, 5), (5, 6))), draw.level(2, 3, 4)
     rest = [draw.sample(terms, draw.integer(2, longest)) for _ in range(size - 2)]
-    rest = draw.shuffled([[lacked, draw.choice(others)], *rest])
+    second = draw.shuffled([lacked, *draw.sample(others, draw.level(1, 2, 3))])
     query = draw.shuffled([repeated, lacked, *beside[: draw.level(0, 1, 2)]])
-    return {"documents": list(map(" ".join, [first, *rest])), "query": " ".join(query)}
+    return {"documents": list(map(" ".join, [first, second, *rest])), "query": " ".join(query)}

@@ -29,6 +29,7 @@ from byhand.topics.language import _sentences
 from byhand.topics.language._documents import UNDERFLOW, case_matters, quoted
 
 MARKERS = ("<s>", "</s>")
+FEW_FACTORS = 8  # so many are written out in full
 
 
 def bigrams(texts):
@@ -90,9 +91,8 @@ def layout(board: Board, run: Run) -> None:
     board.stage("factors")
     header = list(map(Math, ("u", "w", r"C(u\,w)", "C(u)", r"P(w\mid u)")))
     board.table("", header, [[*words, *row] for words, *row in zip(run.wanted, run.pair, run.history, run.p)])
-    unseen = {" ".join(words): p for words, pair, p in zip(run.wanted, run.pair, run.p) if not pair}
-    board.spotlight(list(unseen.values())[:1])
-    if unseen:
+    board.spotlight(run.p[:FEW_FACTORS])
+    if unseen := [" ".join(words) for words, pair in zip(run.wanted, run.pair) if not pair]:
         board.say("smoothed" if run.k else "unseen", bigrams=quoted(unseen))
     board.stage("product", run.probability)
     board.stage("perplexity")

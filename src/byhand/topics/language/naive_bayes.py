@@ -30,6 +30,7 @@ from byhand.author import (
 from byhand.topics.language._documents import UNDERFLOW, case_matters, draw_reviews, quoted, unknown_words
 
 MOST_FACTORS = 1000  # in one score
+FEW_FACTORS = 4  # so many are written out in full
 
 
 def naive_bayes(documents, labels, test, alpha, model):
@@ -106,7 +107,7 @@ def layout(board: Board, run: Run) -> None:
             header.append("In the test document")
             rows = [[*row, row[0] in run.present] for row in rows]
         if rows:
-            board.spotlight(run.likelihood[i, 1])
+            board.spotlight([row[2] for row in rows[:FEW_FACTORS]])
             board.table("", header, rows)
         board.steps(score)
     board.stage("choose")

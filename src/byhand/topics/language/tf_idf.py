@@ -186,7 +186,7 @@ TOPIC = topic_from(
         "weights": "the weights in each document",
         "similarities": "the cosine similarities to the query",
     },
-    ask=["length_u[q]", "weights[q]", "length_w[q]", "length_w[1]", "similarities[1]"],
+    ask=["length_u[q]", "length_w[q]", "length_w[1]", "length_w[2]", "similarities[1]", "similarities[2]"],
     formulas=[
         Only("scheme", "log10", _IDF + r"w_{d,t}=(1+\log_{10}\mathrm{tf}_{d,t})\cdot\mathrm{idf}_t"),
         Only("scheme", "raw", _IDF + r"w_{d,t}=\mathrm{tf}_{d,t}\cdot\mathrm{idf}_t"),
@@ -199,8 +199,11 @@ TOPIC = topic_from(
         r"\mathrm{sim}_d=\frac{w_q\cdot w_d}{\lVert w_q\rVert\,\lVert w_d\rVert}",
     ],
     slips=SLIPS,
-    suits=lambda run: not run.query or (0 < run.similarities[0] < 1 and all(run.idf.values())),
+    suits=lambda run: (
+        not run.query or (all(0 < sim < 1 for sim in run.similarities[:2]) and all(run.idf.values()))
+    ),
     state_if={
+        "names": lambda run: run.query,
         "query": lambda run: run.query,
         "unknown": lambda run: unknown_words(run.query or "", run.idf),
         "case": lambda run: case_matters([*run.documents, run.query or ""]),
