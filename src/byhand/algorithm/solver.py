@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -25,11 +25,13 @@ _DEAD_ENDS = (ArithmeticError, LookupError, TypeError, ValueError, RecursionErro
 class Special(NamedTuple):
     """A rare case that the textbook's form cannot work. If `when` holds of a run, it is run again, changed.
 
-    The change may call any helper in the module of `when`.
+    The change may call any helper in the module of `when`. With `ahead`, `when` reads only the inputs and
+    is asked before the run, which the textbook's form might not finish.
     """
 
     when: Callable[[Run], object]
     change: Change
+    ahead: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +51,15 @@ class Algorithm:
     sentence: Callable[[str], str] = str
     in_order: Sequence[str] = ()
     declared: bool = True
+    occasional: Collection[str] = ()
     _variants: dict[object, "Variant"] = field(default_factory=dict)
 
     @cached_property
     def source(self) -> Source:
         """The function as it is written."""
-        changes = [(self.function, change) for change in self.slips.values()] + list(self.special)
+        changes = [(self.function, change) for change in self.slips.values()] + [
+            (case.when, case.change) for case in self.special
+        ]
         also = {
             name: home.__globals__[name]
             for home, change in changes
@@ -93,9 +98,13 @@ class Algorithm:
                 for name, value in given.items()
             }
             self._variants[key] = Variant(self, self.source, known)
-        finished = self._variants[key].run(work, given)
+        variant = self._variants[key]
         for number, case in enumerate(self.special):
-            if case.when(finished.run):
+            if case.ahead and case.when(Run(Recorder(work, self.families, given, self.declared), given)):
+                variant = variant.special(number)
+        finished = variant.run(work, given)
+        for number, case in enumerate(self.special):
+            if not case.ahead and case.when(finished.run):
                 work.steps.clear()
                 work.divided_by_zero = False
                 finished = finished.variant.special(number).run(work, given)
@@ -222,6 +231,8 @@ class Finished(NamedTuple):
         plain = [None if given[name] is None else _copied(given[name], _plain_number) for name in parameters]
         is_flat = _is_flat(plain)
         for name, function in self.variant.plain.items():
+            if name in self.variant.algorithm.occasional:
+                continue
             try:
                 result = function(*(plain if is_flat else _copied(plain)))
                 if not name:

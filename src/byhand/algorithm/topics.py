@@ -1,7 +1,7 @@
 """Making a topic of a plain function and the text file beside it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial, wraps
 from pathlib import Path
@@ -50,6 +50,7 @@ def topic_from(
     answers: Mapping[str, str],
     conventions: Mapping[str, Convention] | None = None,
     slips: Mapping[str, Change] | None = None,
+    occasional: Collection[str] = (),
     special: Sequence[Special] = (),
     refuse: Mapping[str, Callable[[Run], object]] | None = None,
     suits: Callable[[Run], object] | None = None,
@@ -122,6 +123,7 @@ def topic_from(
         layout,
         cache(partial(text.sentence, "working")),
         in_order,
+        occasional=occasional,
     )
     usual = [name for name, variable in variables.items() if variable.asked and name not in ask]
     return Topic(
