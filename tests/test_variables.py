@@ -96,7 +96,9 @@ def test_ranges_hold_for_drawn_and_odd_inputs(name):
     ("variable", "fault"), [(Variable(minimum=2), "minimum of 2"), (Variable(maximum=0), "maximum of 0")]
 )
 def test_check_fails_a_step_outside_its_range(variable, fault):
-    (report,) = byhand.check(replace(TOPICS["bayes-rule"], variables={"complement": variable}), draws=1)
+    (report,) = byhand.check(
+        replace(TOPICS["bayes-rule"], variables={"complement": variable}, ask=()), draws=1
+    )
     assert "complement is 0." in report.failures[0]
     assert report.failures[0].endswith(fault)
 
@@ -109,7 +111,7 @@ def test_check_fails_a_step_outside_its_range(variable, fault):
     ],
 )
 def test_a_mistaken_declaration_is_named(variables, message):
-    (report,) = byhand.check(replace(TOPICS["bayes-rule"], variables=variables), draws=1)
+    (report,) = byhand.check(replace(TOPICS["bayes-rule"], variables=variables, ask=()), draws=1)
     assert message in report.failures[0]
 
 

@@ -2,7 +2,7 @@
 
 from byhand.author import (
     ZERO_DIVISION,
-    Answers,
+    Board,
     Draw,
     Edge,
     Expr,
@@ -11,42 +11,41 @@ from byhand.author import (
     Library,
     Node,
     Probability,
-    Topic,
-    Work,
+    Run,
+    Slips,
     brief,
-    compare,
     fraction,
     probability,
+    topic_from,
 )
 
+PRIORS = {"plain": (5, 60), "disease": (1, 15), "spam": (20, 60), "faults": (2, 20)}  # per cent, by story
 
-def solve(work: Work, prior: Expr, sensitivity: Expr, false_positive_rate: Expr) -> Answers:
-    work.begin("The two ways to get a positive result")
-    otherwise = work.step("complement", r"P(\neg H)", 1 - prior)
-    true = work.step("true_positive", r"P(H\cap E)", prior * sensitivity)
-    slips = {
-        "did not weight the false positive rate by the chance that H is false": false_positive_rate,
-        "used the specificity in place of the false positive rate": otherwise * (1 - false_positive_rate),
-    }
-    false = work.step("false_positive", r"P(\neg H\cap E)", otherwise * false_positive_rate, slips=slips)
-    work.figure(lambda: tree(prior, sensitivity, false_positive_rate))
 
-    evidence = work.step("evidence", "P(E)", true + false, title="Add them to get the evidence")
+def bayes_rule(prior, sensitivity, false_positive_rate):
+    complement = 1 - prior
+    true_positive = prior * sensitivity
+    false_positive = complement * false_positive_rate
+    evidence = true_positive + false_positive
+    posterior = true_positive / evidence
+    return evidence, posterior
 
-    work.begin("The share of positive results that are true")
-    slips = {
-        "gave the sensitivity, which is the conditional the other way round": sensitivity,
-        "did not divide by the evidence": true,
-    }
-    posterior = work.step("posterior", r"P(H\mid E)", true / evidence, slips=slips)
-    if compare(false, true) > 0:
-        work.note(
-            "False positives ({false}) are more likely than true ones ({true}), so even after a "
-            "positive result $H$ is more likely to be false than true.",
-            false=false,
-            true=true,
-        )
-    return {"evidence": evidence, "posterior": posterior}
+
+SLIPS: Slips = {
+    "unweighted": "false_positive = false_positive_rate",
+    "specificity": "false_positive = complement * (1 - false_positive_rate)",
+    "reversed": "posterior = sensitivity",
+    "no-division": "posterior = true_positive",
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    board.stage("ways", run.false_positive)
+    board.figure(lambda: tree(run.prior, run.sensitivity, run.false_positive_rate))
+    board.stage("evidence", run.evidence)
+    board.stage("posterior", run.posterior)
+    if run.false_positive > run.true_positive:
+        board.note("mostly-false", false=run.false_positive, true=run.true_positive)
 
 
 def tree(prior: Expr, sensitivity: Expr, false_positive_rate: Expr) -> Graph:
@@ -67,13 +66,14 @@ def tree(prior: Expr, sensitivity: Expr, false_positive_rate: Expr) -> Graph:
 
 
 def draw(draw: Draw) -> Givens:
+    if draw.fixed.keys() - {"zero_division"}:  # the other stories need numbers like those drawn here
+        draw.story = "plain"
+    (low, high), places = PRIORS[draw.story], draw.level(2, 2, 3)
+    prior = draw.decimal(low / 100, high / 100, places)
     if draw.difficulty == "easy":
-        ranges = ((1, 10), (10, 19), (1, 9))
-        prior, sensitivity, rate = (fraction(draw.integer(low, high), 20) for low, high in ranges)
+        sensitivity, rate = fraction(draw.integer(14, 19), 20), fraction(draw.integer(1, 5), 20)
     else:
-        places = draw.level(2, 2, 3)
-        prior = draw.decimal(*draw.level((0.01, 0.4), (0.01, 0.4), (0.001, 0.08)), places)
-        sensitivity, rate = draw.decimal(0.7, 0.99, places), draw.decimal(0.01, 0.25, places)
+        sensitivity, rate = draw.decimal(0.7, 0.99, places), draw.decimal(0.01, 0.2, places)
     return {"prior": prior, "sensitivity": sensitivity, "false_positive_rate": rate}
 
 
@@ -93,31 +93,9 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="bayes-rule",
+TOPIC = topic_from(
+    bayes_rule,
     area="learning",
-    title="Bayes' rule",
-    task="update a probability after a test",
-    explanation="""
-        A test for a hypothesis $H$ comes back positive. How likely is $H$ now? That depends on the test, and
-        also on how likely $H$ was beforehand, its **prior**.
-
-        A positive result arises in two ways: $H$ is true and the test detects it, or $H$ is false and the
-        test raises a false alarm. Together they make up the **evidence**. **Bayes' rule** says that the new
-        probability of $H$, its **posterior**, is the first way's share of the evidence.
-    """,
-    formulas=[
-        r"P(E)=P(H)\,P(E\mid H)+P(\neg H)\,P(E\mid\neg H)",
-        r"P(H\mid E)=\frac{P(H\cap E)}{P(E)}=\frac{P(H)\,P(E\mid H)}{P(E)}",
-    ],
-    symbols={
-        r"H,\neg H": "the hypothesis is true, or it is false",
-        "E": "the test is positive",
-        r"P(E\mid H)": "the sensitivity: how often the test is positive when $H$ is true",
-        r"P(E\mid\neg H)": "the false positive rate: how often it is positive when $H$ is false",
-        r"P(H\cap E)": "the probability that $H$ is true and the test is positive",
-    },
-    why="We know how likely the result is given the hypothesis, and want the reverse conditional.",
     inputs={
         "prior": Probability("P(H)", "the prior"),
         "sensitivity": Probability(r"P(E\mid H)", "the sensitivity"),
@@ -126,24 +104,24 @@ TOPIC = Topic(
     conventions={"zero_division": ZERO_DIVISION},
     answers={"evidence": "the evidence $P(E)$", "posterior": r"the posterior $P(H\mid E)$"},
     variables={
-        "complement": probability(r"the probability $P(\neg H)$"),
-        "true_positive": probability(r"the probability of a true positive, $P(H\cap E)$"),
-        "false_positive": probability(r"the probability of a false positive, $P(\neg H\cap E)$"),
-        "evidence": probability(),
-        "posterior": probability(),
+        "complement": probability(r"the probability $P(\neg H)$", symbol=r"P(\neg H)"),
+        "true_positive": probability(
+            r"the probability of a true positive $P(H\cap E)$", symbol=r"P(H\cap E)"
+        ),
+        "false_positive": probability(
+            r"the probability of a false positive $P(\neg H\cap E)$", symbol=r"P(\neg H\cap E)"
+        ),
+        "evidence": probability(symbol="P(E)"),
+        "posterior": probability(symbol=r"P(H\mid E)"),
     },
-    settings=[
-        "A test for a hypothesis $H$ gives a positive result $E$, with {given}.",
-        "Let $H$ mean that a patient has a disease, and $E$ that a screening test is positive, with {given}.",
-        "Let $H$ mean that an e-mail is spam, and $E$ that a filter flags it, with {given}.",
-        "Let $H$ mean that a part is faulty, and $E$ that a scanner rejects it, with {given}.",
+    ask=["true_positive", "false_positive", "evidence", "posterior"],
+    formulas=[
+        r"P(E)=P(H)\,P(E\mid H)+P(\neg H)\,P(E\mid\neg H)",
+        r"P(H\mid E)=\frac{P(H\cap E)}{P(E)}=\frac{P(H)\,P(E\mid H)}{P(E)}",
     ],
-    notes=[
-        r"$P(H\mid E)$ and $P(E\mid H)$ answer different questions. When $H$ is rare, they can be far apart.",
-        "In the language of classifiers, the sensitivity is recall and the posterior is precision.",
-    ],
-    related=["naive-bayes", "precision-recall-f1", "specificity-mcc"],
-    solve=solve,
+    slips=SLIPS,
+    layout=layout,
     draw=draw,
     library=library,
+    related=["naive-bayes", "precision-recall-f1", "specificity-mcc"],
 )
