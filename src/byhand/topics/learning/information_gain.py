@@ -1,15 +1,14 @@
 """Choosing the column that a decision tree splits on."""
 
-from collections import Counter, defaultdict
-from typing import Any, TypeAlias
+from collections import Counter
+from math import log, log2
+from typing import Any
 
 from byhand.author import (
-    Answers,
+    Board,
     Columns,
-    Convention,
     Draw,
     Edge,
-    Expr,
     Givens,
     Graph,
     InputError,
@@ -17,28 +16,19 @@ from byhand.author import (
     Math,
     Node,
     Only,
+    Run,
+    Slips,
     Text,
-    Topic,
     Variable,
-    Work,
-    dot,
     excerpt,
-    lift,
-    ln,
-    log2,
-    maximum,
-    mean,
+    options,
     position,
-    sub,
-    total,
+    topic_from,
 )
-
-Branches: TypeAlias = dict[str, Counter[str]]  # the classes of the rows with each value
 
 MOST_CLASSES = 30
 MOST_BRANCHES = 8  # in the figure, and written out in full
-LETTERS = {"entropy": "H", "gini": "G"}
-TABLES = [  # for each setting: three columns, then the target; earlier values favour the first class
+TABLES = [  # for each story: three columns, then the target; earlier values favour the first class
     {"level": "low high", "colour": "red green blue", "switch": "on off", "class": "yes no"},
     {"wind": "calm strong", "sky": "sunny cloudy rainy", "air": "warm cold", "picnic": "yes no"},
     {"owner": "yes no", "income": "high medium low", "job": "steady casual", "repaid": "yes no"},
@@ -46,77 +36,80 @@ TABLES = [  # for each setting: three columns, then the target; earlier values f
 ]
 
 
-def impurity(work: Work, key: str, symbol: str, classes: Counter[str], measure: str) -> Expr:
-    shares = [lift(count) / classes.total() for _, count in sorted(classes.items())]
-    if measure == "gini":
-        squares = total(p**2 for p in shares)
-        value, slips = 1 - squares, {"did not subtract the sum of squares from 1": squares}
-    else:
-        value = -total(p * log2(p) for p in shares)
-        slips = {"used the natural logarithm": -total(p * ln(p) for p in shares)}
-    return work.step(key, symbol, value, slips=slips)
+def split(column, classes):
+    groups = {}
+    for value, label in zip(column, classes):
+        groups.setdefault(value, []).append(label)
+    return groups
 
 
-def split(values: list[str], classes: list[str]) -> Branches:
-    branches: Branches = defaultdict(Counter)
-    for value, label in zip(values, classes, strict=True):
-        branches[value][label] += 1
-    return branches
+def information_gain(table, target, measure):
+    def impurity_of(labels):
+        shares = [n / len(labels) for _, n in sorted(Counter(labels).items())]
+        if len(shares) == 1:
+            return 0.0
+        return -sum(p * log2(p) for p in shares) if measure == "entropy" else 1 - sum(p**2 for p in shares)
+
+    classes = table[target]
+    impurity = impurity_of(classes)
+    gains = {}
+    for name in [name for name in table if name != target]:
+        groups = split(table[name], classes)
+        branch = {value: impurity_of(group) for value, group in groups.items()}
+        after = sum(len(group) / len(classes) * branch[value] for value, group in groups.items())
+        gains[name] = impurity - after
+    best = max(gains, key=gains.get)
+    return impurity, gains, best
 
 
-def solve(work: Work, table: dict[str, list[str]], target: str, measure: str) -> Answers:
-    letter, everyone = LETTERS[measure], Counter(table[target])
-    classes = sorted(everyone)
-    work.begin("Impurity before any split")
-    work.table("", [target, "Rows"], [[str(label), everyone[label]] for label in classes])
-    before = impurity(work, "impurity", letter, everyone, measure)
+def nats(shares):
+    return -sum(p * log(p) for p in shares)
 
-    splits = {name: split(values, table[target]) for name, values in table.items() if name != target}
-    gains: dict[Any, Expr] = {}
-    for c, (name, branches) in enumerate(splits.items(), 1):
-        work.begin(f"Split on “{name}”")
-        shown = len(branches) <= MOST_BRANCHES and (c == 1 or len(splits) <= 3)
-        header = [name, "Rows", *(f"{target}: {label}" for label in classes)]
+
+SLIPS: Slips = {
+    "natural-log": {"-sum(p * log2(p) for p in shares)": "nats(shares)"},
+    "not-from-1": {"1 - sum(p**2 for p in shares)": "sum(p**2 for p in shares)"},
+    "plain-mean": "after = sum(branch.values()) / len(branch)",
+    "no-weights": "after = sum(branch.values())",
+    "remainder": {"impurity - after": "after"},
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    everyone = sorted(Counter(run.classes).items())
+    board.stage("before")
+    board.table("", [run.target, "Rows"], [[str(label), count] for label, count in everyone])
+    board.steps(run.impurity)
+    for n, now in enumerate(run.passes("after")):
+        board.stage("split", name=now.name)
+        header = [now.name, "Rows", *(f"{run.target}: {label}" for label, _ in everyone)]
         rows = [
-            [str(v), branch.total(), *(branch[label] for label in classes)] for v, branch in branches.items()
+            [str(value), len(group), *(group.count(label) for label, _ in everyone)]
+            for value, group in now.groups.items()
         ]
-        if shown:
-            work.table("", header, rows)
-        parts = [
-            impurity(work, f"branch[{c},{v}]", sub(letter, value), branch, measure)
-            for v, (value, branch) in enumerate(branches.items(), 1)
-        ]
-        if not shown:
-            rows = [[*row, part] for row, part in zip(rows, parts, strict=True)]
-            work.table("", [*header, Math(f"{letter}_v")], rows)
-        shares = [lift(branch.total()) / everyone.total() for branch in branches.values()]
-        slips = {
-            "averaged the branches without weighting them by size": mean(parts),
-            "added up the branches' impurities without their weights": total(parts),
-        }
-        after = work.step(f"after[{c}]", sub("R", name), dot(shares, parts), slips=slips)
-        slips = {"gave the impurity that remains, not the gain": after}
-        gains[name] = work.step(f"gain[{c}]", sub(r"\mathrm{Gain}", name), before - after, slips=slips)
-        work.avoid(len(branches) == 1)
-
-    work.begin("Choose the largest gain")
-    best = work.choose("best", r"\text{best}", maximum, gains)
-    work.avoid(best.step.tied)
-    chosen = str(best.step.label)
-    if len(classes) == 1:
-        work.note("Every row is in the same class, so there is nothing for a split to gain.")
-    elif all(len(branch) == 1 for branch in splits[chosen].values()):
-        work.note(
-            "Every branch of {best} holds one class only, so the tree needs no more splits.", best=chosen
-        )
-    if len(splits[chosen]) <= MOST_BRANCHES:
-        work.figure(lambda: stump(chosen, splits[chosen], everyone))
-    return {"impurity": before, "gains": gains, "best": best}
+        if len(rows) <= MOST_BRANCHES and (n == 0 or len(run.gains) <= 3):
+            board.table("", header, rows)
+        else:
+            board.table(
+                "", [*header, Math("I_{A,v}")], [[*row, i] for row, i in zip(rows, now.branch.values())]
+            )
+        if not all(now.branch.values()):
+            board.say("pure-branch")
+        board.steps(run.gains[now.name])
+        if now.name == run.best:
+            chosen = now.groups
+    board.stage("choose", run.best)
+    if len(everyone) == 1:
+        board.note("one-class")
+    elif all(len(set(group)) == 1 for group in chosen.values()):
+        board.note("pure", best=run.best)
+    if len(chosen) <= MOST_BRANCHES:
+        board.figure(lambda: stump(str(run.best), chosen, run.classes))
 
 
-def stump(name: str, branches: Branches, everyone: Counter[str]) -> Graph:
-    def tally(classes: Counter[str]) -> str:
-        return ", ".join(f"{label}: {count}" for label, count in sorted(classes.items()))
+def stump(name: str, branches: dict[Any, list[Any]], everyone: list[Any]) -> Graph:
+    def tally(classes: list[Any]) -> str:
+        return ", ".join(f"{label}: {count}" for label, count in sorted(Counter(classes).items()))
 
     root = Node("root", f"{name}?", tally(everyone), marked=True)
     leaves = [Node(str(v), str(value), tally(branch)) for v, (value, branch) in enumerate(branches.items())]
@@ -141,7 +134,7 @@ def draw(draw: Draw) -> Givens:
     if "table" in draw.fixed:
         return {"target": list(draw.fixed["table"])[-1]}
     *columns, (usual, classes) = TABLES[draw.setting].items()
-    target, size = draw.fixed.get("target", usual), draw.level(6, 10, 14)
+    target, size = draw.fixed.get("target", usual), draw.integer(*draw.level((7, 9), (10, 13), (14, 16)))
     columns = draw.level([columns[0], columns[2]], columns[:2], columns)
     table, leanings = {}, [draw.integer(0, 6) for _ in range(size)]
     for name, words in draw.shuffled(columns):
@@ -150,8 +143,13 @@ def draw(draw: Draw) -> Givens:
         table[name if name != target else f"other {name}"] = column
         leanings = [lean + weight * values.index(value) for lean, value in zip(leanings, column, strict=True)]
     first, second = classes.split()
-    favoured = sorted(range(size), key=leanings.__getitem__)[: draw.integer(size // 3, size - size // 3)]
+    favoured = sorted(range(size), key=leanings.__getitem__)[
+        : draw.integer(size // 4 + 1, size - size // 4 - 1)
+    ]
     table[target] = [first if row in favoured else second for row in range(size)]
+    if draw.difficulty == "easy":  # a branch with one class needs no arithmetic
+        groups = [group for name in list(table)[:-1] for group in split(table[name], table[target]).values()]
+        draw.require(any(len(set(group)) == 1 for group in groups))
     return {"table": table, "target": target}
 
 
@@ -183,68 +181,39 @@ def library(given: Givens) -> Library:
     return Library("scikit-learn", about, code + answers)
 
 
-TOPIC = Topic(
-    id="information-gain",
+TOPIC = topic_from(
+    information_gain,
     area="learning",
-    title="Information gain",
-    task="choose the split for a decision tree",
-    explanation="""
-        A **decision tree** splits its rows by the value of one column, and looks for branches in which the
-        classes are less mixed. **Impurity** measures the mixing: it is 0 when all the rows share one class,
-        and greatest when the classes are equally common. **Entropy** and the **Gini index** are two such
-        measures.
-
-        A column's **gain** is the impurity before the split, less the average impurity of its branches. The
-        tree splits on the column with the largest gain, then does the same within each branch.
-    """,
-    formulas=[
-        Only("measure", "entropy", r"H=-\sum_c p_c\log_2 p_c"),
-        Only("measure", "entropy", r"R_A=\sum_v\frac{n_v}{n}H_v,\quad \mathrm{Gain}_A=H-R_A"),
-        Only("measure", "gini", r"G=1-\sum_c p_c^2"),
-        Only("measure", "gini", r"R_A=\sum_v\frac{n_v}{n}G_v,\quad \mathrm{Gain}_A=G-R_A"),
-    ],
-    symbols={
-        "p_c": "the share of the rows that are in class $c$; a class with no rows adds nothing",
-        "H,G": "the impurity of all the rows, as entropy or as the Gini index",
-        "H_v,G_v": "the same for the branch in which column $A$ has the value $v$",
-        "n_v,n": "the number of rows in that branch, and in all",
-        "R_A": "the impurity that remains after splitting on $A$",
-    },
-    why="A large branch matters more than a small one, so each is weighted by its share of the rows.",
     inputs={
-        "table": Columns("", "the table; each column's name with its values", most_columns=50),
+        "table": Columns("", "the training data; each column's name with its values", most_columns=50),
         "target": Text("", "the target; the name of the column that holds the classes"),
     },
-    conventions={
-        "measure": Convention(
-            {"entropy": "Impurity is entropy, in bits.", "gini": "Impurity is the Gini index."}
-        )
+    conventions={"measure": options("entropy", "gini")},
+    variables={
+        "impurity": Variable(minimum=0, symbol="I"),
+        "branch": Variable("the impurity of each branch of each column", minimum=0, symbol="I"),
+        "after": Variable("the impurity that remains after each split", minimum=0, symbol="R"),
+        "gains": Variable(minimum=0, symbol=r"\mathrm{Gain}"),
+        "best": Variable(symbol=r"\text{best}"),
     },
-    rules=["Each value of a column gets its own branch, and a tie goes to the earlier column."],
     answers={
         "impurity": "the impurity before splitting",
         "gains": "the gain of each column",
         "best": "the best column",
     },
-    variables={
-        "impurity": Variable(minimum=0),
-        "branch": Variable("the impurity of each branch of each column", minimum=0),
-        "after": Variable("the impurity that remains after each split", minimum=0),
-        "gain": Variable("the gain of each column", minimum=0),
-    },
-    settings=[
-        "A decision tree is to predict “{target}” from the other columns of the table.",
-        "A decision tree is to predict from the weather whether a picnic goes ahead.",
-        "A bank trains a decision tree to predict whether a loan is repaid.",
-        "A mail service trains a decision tree to predict whether a message is spam.",
+    formulas=[
+        Only("measure", "entropy", r"I=-\sum_c p_c\log_2 p_c"),
+        Only("measure", "gini", r"I=1-\sum_c p_c^2"),
+        r"R_A=\sum_v\frac{n_v}{n}I_{A,v},\quad \mathrm{Gain}_A=I-R_A",
     ],
-    notes=[
-        "A gain is never negative, and never more than the impurity before the split.",
-        "Gain favours columns with many values: row numbers gain the most, yet predict nothing.",
-    ],
-    related=["naive-bayes", "perplexity", "ppmi"],
-    solve=solve,
+    slips=SLIPS,
+    suits=lambda run: (
+        not run.tied() and all(run.gains.values()) and all(now.after for now in run.passes("after"))
+    ),
+    state_if={"ties": Run.tied},
+    layout=layout,
     draw=draw,
     library=library,
     prepare=prepare,
+    related=["naive-bayes", "perplexity", "ppmi"],
 )
