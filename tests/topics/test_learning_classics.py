@@ -92,12 +92,19 @@ def test_knn_ties_go_to_the_earlier_point_and_the_first_class_in_order():
     assert solved("knn", **NEIGHBOURS | {"k": 2}) == ({"prediction": "a"}, True)
 
 
-def test_every_drawn_knn_problem_has_two_slips_that_change_the_prediction():
-    source = Source(Catalogue().get("knn"), "medium", 1)
+def test_the_nearest_points_class_wins_some_drawn_votes_and_loses_others():
+    source, wins = Source(Catalogue().get("knn"), "medium", 1), set()
     for trace in map(source.draw, range(20)):
-        wrong = [slipped(trace.problem, slip).answers["prediction"].label for slip in trace.slips]
-        assert len(wrong) >= 2
-        assert trace.answers["prediction"].label not in wrong
+        furthest, nearest = (slipped(trace.problem, slip) for slip in ("furthest", "nearest-only"))
+        assert furthest.answers["prediction"].label != trace.answers["prediction"].label
+        wins.add(nearest.answers["prediction"].label == trace.answers["prediction"].label)
+    assert wins == {True, False}
+
+
+def test_floats_do_not_break_a_tie_in_the_knn_listing():
+    assert abs(0.3 - 0.2) < abs(0.1 - 0.2)
+    example = byhand.solve("knn", points="0.1;0.3", labels="a,b", query="0.2", k=1, replay=True)
+    assert json.loads(example.render("json"))["replay"]["stdout"] == "RESULT: a"
 
 
 @given(

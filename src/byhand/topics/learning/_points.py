@@ -1,45 +1,14 @@
-"""What the topics about points share: their symbols, distances, scatters and draws."""
+"""What the topics about points share: their axes, scatters and draws."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from byhand.author import Draw, Expr, Plot, Series, as_float, renamed, sub, total
+from byhand.author import Draw, Expr, Plot, Series, as_float
 
 Point: TypeAlias = list[Expr]
 
+AXES = ("x", "y", "z", "w")
 HOW_TO_TYPE = "Put a semicolon between points: 1,2;3,4 in a plane, or 1;2;3 on a line."
-
-
-def axes(point: Sequence[object]) -> list[Any]:
-    """What the coordinates are called: x, y and z while those last, and otherwise 1, 2, 3 and so on."""
-    return list("xyz"[: len(point)]) if len(point) <= 3 else list(range(1, len(point) + 1))
-
-
-def coordinate(symbol: str, axis: str | int) -> str:
-    """The symbol for one coordinate of the point with this symbol: q_x, or c_{2,x}."""
-    return sub(symbol, axis) if isinstance(axis, int) else sub(symbol, 0).removesuffix("0}") + axis + "}"
-
-
-def named(point: Point, symbol: str) -> Point:
-    """A given point, with the axes in its subscripts."""
-    return [renamed(x, coordinate(symbol, axis)) for x, axis in zip(point, axes(point), strict=True)]
-
-
-def each_named(points: list[Point], symbol: str) -> list[Point]:
-    """The same for several, counted from 1."""
-    return [named(point, sub(symbol, i)) for i, point in enumerate(points, 1)]
-
-
-def values(point: Point) -> list[Any]:
-    return [x.value for x in point]
-
-
-def gaps(point: Point, other: Point) -> list[Expr]:
-    return [a - b for a, b in zip(point, other, strict=True)]
-
-
-def squared_distance(point: Point, other: Point) -> Expr:
-    return total(gap**2 for gap in gaps(point, other))
 
 
 def scatter(

@@ -21,10 +21,10 @@ from byhand.author import (
     topic_from,
 )
 from byhand.topics.learning import _points
+from byhand.topics.learning._points import AXES
 
 WRITTEN_OUT = 2  # iterations; later ones are left to their tables
 FEW_POINTS = 4  # the first assignment of so few is written out in full
-AXES = ("x", "y", "z", "w")
 
 
 def squared_distance(p, c):
