@@ -1,80 +1,96 @@
 """One step of gradient descent for logistic regression, which is a network of one sigmoid unit."""
 
+from math import exp, log
+
 from byhand.author import (
-    Answers,
+    Board,
     Draw,
-    Expr,
     Givens,
     InputError,
     Library,
     Number,
-    Topic,
+    Run,
+    Slips,
+    Special,
     Variable,
     Vector,
-    Work,
-    compare,
-    dot,
-    exp,
-    ln,
-    log10,
     numbered,
     require_same_length,
-    sub,
+    topic_from,
 )
-from byhand.topics.networks._units import SATURATED, Row, below_one, descend, ln_one_plus, nonzero, sigmoid
+from byhand.topics.networks._units import SATURATED, nonzero
 
 
-def saturated_loss(work: Work, z: Expr, is_right: bool) -> Expr:
-    work.say(
-        r"This near 0 or 1, $p$ loses digits, so work from $r=e^{-|z|}$. The loss is $\ln(1+r)$ if the "
-        r"true class is favoured, and $|z|$ more if it is not. For a tiny $r$, $\ln(1+r)=r-r^2/2+\dots$"
-    )
-    rest = ln_one_plus(work.step("odds", "r", exp(-abs(z))))
-    return rest if is_right else abs(z) + rest
+def logistic_regression(x, y, weights, bias, learning_rate):
+    score = sum(w * a for w, a in zip(weights, x)) + bias
+    probability = 1 / (1 + exp(-score))
+    loss = -log(probability) if y == 1 else -log(1 - probability)
+    error = probability - y
+    gradient = [error * a for a in x]
+    weights = [w - learning_rate * g for w, g in zip(weights, gradient)]
+    bias = bias - learning_rate * error
+    return probability, loss, weights, bias
 
 
-def solve(work: Work, x: Row, y: Expr, weights: Row, bias: Expr, learning_rate: Expr) -> Answers:
-    require_same_length(x=x, weights=weights)
-    if y.value not in (0, 1):
-        raise InputError("y is the true class, and must be 0 or 1. Write a class of -1 as 0.")
-    weighted = dot(weights, x)
-    z = work.step("score", "z", weighted + bias, title="The score", slips={"left out the bias": weighted})
-    slips = {"dropped the minus sign in the sigmoid": sigmoid(-z)}
-    p = work.step("probability", "p", sigmoid(z), title="The probability of class 1", slips=slips)
+SLIPS: Slips = {
+    "no-bias": "score = sum(w * a for w, a in zip(weights, x))",
+    "no-minus": "probability = 1 / (1 + exp(score))",
+    "other-class": {"log(probability)": "log(1 - probability)", "log(1 - probability)": "log(probability)"},
+    "base-10": {
+        "log(probability)": "log(probability, 10)",
+        "log(1 - probability)": "log(1 - probability, 10)",
+    },
+    "no-feature": {"error * a": "error"},
+    "uphill": {
+        "w - learning_rate * g": "w + learning_rate * g",
+        "bias - learning_rate * error": "bias + learning_rate * error",
+    },
+    "no-rate": {"learning_rate * g": "g", "learning_rate * error": "error"},
+}
 
-    work.begin("The loss")
-    work.say("The true class is {y}, so only one term of the loss remains.", y=y)
-    right, wrong = (p, 1 - p) if y.value else (1 - p, p)
-    is_right = compare(z, 0) == (1 if y.value else -1)
-    slips = {"took the loss of the other class": -ln(wrong), "used the base-10 logarithm": -log10(right)}
-    exact = saturated_loss(work, z, is_right) if abs(z.value) > SATURATED else -ln(right)
-    loss = work.step("loss", "L", exact, slips=slips)
 
-    work.begin("The gradients")
-    error = work.step("error", "E", -below_one(z) if y.value and z.value > SATURATED else p - y)
-    gradients = [
-        work.step(f"gradient[{i}]", sub("g", i), error * value, slips={"left x out of the gradient": error})
-        for i, value in enumerate(x, 1)
-    ]
+def is_saturated(run: Run) -> bool:
+    given = run.given
+    score = sum(w.value * a.value for w, a in zip(given["weights"], given["x"])) + given["bias"].value
+    return bool(abs(score) > SATURATED)
 
-    def update(key: str, old: Expr, gradient: Expr) -> Expr:
-        slips = {"left out the learning rate": old - gradient}
-        return descend(work, key, old, learning_rate * gradient, slips)
 
-    work.begin("Step against the gradients")
-    new = [
-        update(f"new_weights[{i}]", *pair) for i, pair in enumerate(zip(weights, gradients, strict=True), 1)
-    ]
-    new_bias = update("new_bias", bias, error)
-    if len(x) > 4:
+def far_loss(score, y):
+    odds = exp(-abs(score))
+    rest, n = log(1 + odds) if odds >= 1e-9 else odds, 2
+    while odds < 1e-9 and odds ** (n - 1) > 1e-32:  # too small to add to 1, so ln(1 + r) is its series
+        rest, n = rest + odds**n / n if n % 2 else rest - odds**n / n, n + 1
+    return rest if (score > 0) == (y == 1) else abs(score) + rest
+
+
+SATURATION = """
+probability = exp(score) / (1 + exp(score)) if score < 0 else 1 / (1 + exp(-score))
+loss = far_loss(score, y)
+error = -exp(-score) / (1 + exp(-score)) if y == 1 and score > 0 else probability - y
+"""
+
+
+def layout(board: Board, run: Run) -> None:
+    board.stage("predict", run.probability)
+    board.stage("loss")
+    board.say("saturated" if is_saturated(run) else "one-term", y=run.y)
+    board.steps(run.loss)
+    board.stage("gradients")
+    board.say("chain")
+    board.steps(run.gradient)
+    board.stage("update", run.bias)
+    if len(run.x) > 4:
         header = ["Feature", "Value", "Weight", "Gradient", "New weight"]
-        work.table("", header, numbered(x, weights, gradients, new))
+        board.table("", header, numbered(run.x, run.given["weights"], run.gradient, run.weights))
+    if run.score:
+        board.note("right" if (run.score > 0) == (run.y == 1) else "wrong")
 
-    if is_right:
-        work.note("The model already favours the true class. The update still makes it surer.")
-    elif z.value:
-        work.note("The model favours the wrong class, so the error is more than 0.5 in size.")
-    return {"probability": p, "loss": loss, "weights": new, "bias": new_bias}
+
+def prepare(given: Givens) -> Givens:
+    require_same_length(x=given["x"], weights=given["weights"])
+    if given["y"] not in (0, 1):
+        raise InputError("y is the true class, and must be 0 or 1. Write a class of -1 as 0.")
+    return given
 
 
 def draw(draw: Draw) -> Givens:
@@ -82,7 +98,7 @@ def draw(draw: Draw) -> Givens:
     x = nonzero(draw, n, *draw.level((3, 0), (2, 1), (3, 1)))
     weights, (bias,) = nonzero(draw, n, 1, draw.level(1, 1, 2)), nonzero(draw, 1, 1, 1)
     if not draw.fixed.keys() & {"x", "weights", "bias"}:
-        draw.require(0 < abs(sum(w * value for w, value in zip(weights, x, strict=True)) + bias) <= 3)
+        draw.require(0 < abs(sum(w * value for w, value in zip(weights, x)) + bias) <= 3)
     rate = draw.choice(draw.level((0.1, 0.5), (0.1, 0.2, 0.5), (0.05, 0.1, 0.2, 0.3)))
     return {"x": x, "y": draw.integer(0, 1), "weights": weights, "bias": bias, "learning_rate": rate}
 
@@ -105,32 +121,9 @@ LIBRARY = Library(
     """,
 )
 
-TOPIC = Topic(
-    id="logistic-regression",
+TOPIC = topic_from(
+    logistic_regression,
     area="learning",
-    title="Logistic regression",
-    task="take one step of gradient descent",
-    explanation="""
-        **Logistic regression** gives an example a score, a weighted sum of its features, and the **sigmoid**
-        turns the score into the probability of class 1. The **log loss** is small when the true class gets a
-        high probability.
-
-        **Gradient descent** improves the model by moving each weight a small step in the direction that
-        lowers the loss. The gradient is simple: the error of the probability, times the weight's feature.
-    """,
-    formulas=[
-        r"z=\sum_i w_i\,x_i+b,\quad p=\frac{1}{1+e^{-z}},\quad L=-y\ln p-(1-y)\ln(1-p)",
-        r"E=p-y,\quad g_i=E\,x_i,\quad\text{new }w_i=w_i-\eta\,g_i,\quad\text{new }b=b-\eta\,E",
-    ],
-    symbols={
-        "x_i,w_i,b": "feature $i$, its weight, and the bias",
-        "z,p": "the score, and the probability of class 1",
-        "y,L": "the true class, 0 or 1, and the loss",
-        "E": "the error, which is also the derivative of the loss by the bias",
-        "g_i": "the derivative of the loss by $w_i$",
-        r"\eta": "the learning rate",
-    },
-    why="By the chain rule, the slope $p(1-p)$ of the sigmoid cancels against the logarithm, leaving $p-y$.",
     inputs={
         "x": Vector("x", "the features; of one example"),
         "y": Number("y", "the true class; 0 or 1"),
@@ -138,43 +131,34 @@ TOPIC = Topic(
         "bias": Number("b", "the bias"),
         "learning_rate": Number(r"\eta", "the learning rate", positive=True),
     },
-    rules=[
-        "The probability is that of class 1, and the log loss uses natural logarithms.",
-        "Both are taken before the step.",
-    ],
+    variables={
+        "score": Variable("the score $z$", symbol="z"),
+        "probability": Variable(minimum=0, maximum=1, symbol="p"),
+        "odds": Variable("the odds of the less likely class, $e^{-|z|}$", 0, 1, symbol="r"),
+        "loss": Variable(minimum=0, symbol="L"),
+        "error": Variable("the error $p-y$", -1, 1, symbol="E"),
+        "gradient": Variable("the gradient for each weight", symbol=r"\frac{\partial L}{\partial w_{#1}}"),
+        "new_weights": Variable("the new weights", symbol=r"\text{new }w"),
+        "new_bias": Variable("the new bias", symbol=r"\text{new }b"),
+    },
     answers={
-        "probability": "the probability",
-        "loss": "the loss",
+        "probability": "the probability of class 1",
+        "loss": "the log loss",
         "weights": "the new weights",
         "bias": "the new bias",
     },
-    variables={
-        "score": Variable("the score $z$"),
-        "probability": Variable(minimum=0, maximum=1),
-        "odds": Variable("the odds of the less likely class, $e^{-|z|}$", 0, 1),
-        "loss": Variable(minimum=0),
-        "error": Variable("the error $p-y$", -1, 1),
-        "gradient": Variable("the gradient for each weight"),
-        "new_weights": Variable("the new weights"),
-        "new_bias": Variable("the new bias"),
-    },
-    ask=["probability", "loss", "weights[1]", "bias"],
-    settings=[
-        "A logistic regression takes one step of gradient descent on the example below.",
-        "A logistic regression learns to flag spam (class 1). It takes one step of gradient descent on an "
-        "e-mail with these standardised features.",
-        "A bank's logistic regression predicts whether a loan is repaid (class 1). It takes one step of "
-        "gradient descent on a loan with these standardised features.",
-        "A logistic regression learns to recognise positive reviews (class 1). It takes one step of gradient "
-        "descent on a review with these standardised features.",
+    ask=["score", "probability", "loss", "gradient", "weights", "bias"],
+    formulas=[
+        r"z=\sum_i w_i\,x_i+b,\quad p=\frac{1}{1+e^{-z}},\quad L=-y\ln p-(1-y)\ln(1-p)",
+        r"E=p-y,\quad\frac{\partial L}{\partial w_i}=E\,x_i",
+        r"\text{new }w_i=w_i-\eta\,\frac{\partial L}{\partial w_i},\quad\text{new }b=b-\eta\,E",
     ],
-    notes=[
-        "A score of 0 gives the probability 0.5, so the model predicts class 1 where the score is positive.",
-        "With several examples in a batch, their gradients are averaged before the step.",
-    ],
-    prerequisites=["log-loss", "least-squares"],
-    related=["softmax", "backprop"],
-    solve=solve,
+    slips=SLIPS,
+    special=[Special(is_saturated, SATURATION, ahead=True)],
+    layout=layout,
     draw=draw,
     library=LIBRARY,
+    prepare=prepare,
+    prerequisites=["log-loss", "least-squares"],
+    related=["softmax", "backprop"],
 )
