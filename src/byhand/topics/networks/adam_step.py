@@ -69,11 +69,12 @@ def draw(draw: Draw) -> Givens:
     gradients = nonzero(draw, draw.level(2, 3, 4), *draw.level((9, 0), (2, 1), (2, 2)))
     # Equal gradients give equal steps, and a gradient of 1 hides a missing square root.
     draw.require(abs(gradients[0]) != abs(gradients[1]) and abs(gradients[0]) != 1)
-    short_rates = {"beta1": draw.choice([0.5, 0.6, 0.8]), "beta2": 0.9} if draw.difficulty == "easy" else {}
-    return short_rates | {
+    return {
         "theta": draw.decimal(*draw.level((1, 9, 1), (-2, 2, 1), (-2, 2, 2))),
         "gradients": gradients,
         "learning_rate": draw.choice(draw.level((0.1, 0.2, 0.5), (0.05, 0.1, 0.2), (0.01, 0.02, 0.05))),
+        "beta1": draw.choice([0.5, 0.6, 0.8]) if draw.difficulty == "easy" else 0.9,
+        "beta2": draw.level(0.9, 0.99, 0.99),  # rounding a power of 0.999 would spoil the bias correction
     }
 
 
