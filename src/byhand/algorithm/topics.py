@@ -1,7 +1,7 @@
 """Making a topic of a plain function and the text file beside it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial, wraps
 from pathlib import Path
@@ -51,6 +51,7 @@ def topic_from(
     conventions: Mapping[str, Convention] | None = None,
     slips: Mapping[str, Change] | None = None,
     slip_if: Mapping[str, Callable[[Run], object]] | None = None,
+    occasional: Collection[str] = (),
     special: Sequence[Special] = (),
     refuse: Mapping[str, Callable[[Run], object]] | None = None,
     suits: Callable[[Run], object] | None = None,
@@ -127,6 +128,7 @@ def topic_from(
         cache(partial(text.sentence, "working")),
         in_order,
         slip_if=slip_if or {},
+        occasional=occasional,
     )
     usual = [name for name, variable in variables.items() if variable.asked and name not in ask]
     return Topic(
