@@ -23,13 +23,14 @@ def exact(number: Any) -> Any:
     """A number as an expression, so that dividing by it gives no float."""
     if type(number) is Expr:
         return number
-    return lift(number) if isinstance(number, int | float) and not is_infinite(number) else number
+    return lift(number) if isinstance(number, (int, float)) and not is_infinite(number) else number
 
 
 def _gathering(plain: Callable[..., Any], traced: Callable[..., Expr], nothing: int) -> Callable[..., Any]:
     def gather(terms: Iterable[Any], start: Any = nothing) -> Any:
         items = list(terms)
-        if not _is_traced([start, *items]) or any(map(is_infinite, items)):
+        kinds = {type(start), *map(type, items)}
+        if Expr not in kinds or (not kinds <= {Expr, int} and any(map(is_infinite, items))):
             return plain(items, start=start)
         return traced(items if start is nothing else [start, *items])
 

@@ -2,10 +2,9 @@
 
 import ast
 from collections.abc import Mapping
-from copy import deepcopy
 from typing import Any, TypeAlias
 
-from byhand.algorithm.source import Source, names_in
+from byhand.algorithm.source import Source, cloned, names_in
 from byhand.errors import TopicError
 
 # Assignments that replace those with the same targets, or pieces of code with what replaces each.
@@ -39,14 +38,15 @@ class _Replacer(ast.NodeTransformer):
             self.new = {_targets(statement): statement for statement in ast.parse(change).body}
         else:
             self.new = {ast.unparse(_piece(old)): _piece(new) for old, new in change.items()}
+        self.kinds = set() if isinstance(change, str) else {type(_piece(old)) for old in change}
 
     def visit(self, node: ast.AST) -> Any:
         is_read = isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         if is_read or (isinstance(node, ast.stmt) and not isinstance(node, ast.Expr)):
-            for old in (ast.unparse(node), _targets(node)):
+            for old in (ast.unparse(node) if type(node) in self.kinds else "", _targets(node)):
                 if old in self.new:
                     self.found.add(old)
-                    new = deepcopy(self.new[old])
+                    new = cloned(self.new[old])
                     for part in ast.walk(new):
                         ast.copy_location(part, node)
                     return new
@@ -55,7 +55,7 @@ class _Replacer(ast.NodeTransformer):
 
 def changed(source: Source, change: Change, name: str) -> Source:
     """The source with a change made wherever it fits, in the function and in the helpers that it calls."""
-    source, replacer = deepcopy(source), _Replacer(change)
+    source, replacer = cloned(source), _Replacer(change)
     for tree in (source.function, *source.needed([source.function])):
         replacer.generic_visit(tree)
     for old in replacer.new.keys() - replacer.found:
@@ -142,6 +142,6 @@ class _Pruner(ast.NodeTransformer):
 
 def specialised(source: Source, known: Mapping[str, object]) -> Source:
     """The source without the branches that the conventions, and the inputs that are left out, rule out."""
-    source = deepcopy(source)
+    source = cloned(source)
     source.function.body = _Pruner(known).block(source.function.body)
     return source

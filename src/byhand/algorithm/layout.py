@@ -47,9 +47,9 @@ def steps_in(value: Any) -> Iterator[Step]:
     if type(value) is Expr:
         if value.shape is None and type(step := value.leaves[0]) is Step:
             yield step
-    elif isinstance(value, Recorded | Choice):
+    elif isinstance(value, (Recorded, Choice)):
         yield (value if isinstance(value, Choice) else value.choice).step
-    elif isinstance(value, list | tuple | set | dict):
+    elif isinstance(value, (list, tuple, set, dict)):
         for item in value.values() if isinstance(value, dict) else value:
             yield from steps_in(item)
 
@@ -61,9 +61,9 @@ def _shown(value: Any) -> Shown:
         return Math(r"\infty" if value > 0 else r"-\infty")
     if isinstance(value, Recorded):
         return value.choice
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return type(value)(map(_shown, value))
-    return spelt(value) if isinstance(value, set | frozenset | bool) else value
+    return spelt(value) if isinstance(value, (set, frozenset, bool)) else value
 
 
 class Board:

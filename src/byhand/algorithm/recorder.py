@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from byhand.errors import InputError
 from byhand.inputs.values import Label
 from byhand.maths.expression import Expr, Operand, folded, is_infinite, lift, maximum, minimum
 from byhand.trace.answers import AnyOrder, InOrder
-from byhand.trace.givens import Index, key_and_symbol, scripts_of
+from byhand.trace.givens import Index, Scripts, key_and_symbol, scripts_of
 from byhand.trace.labels import Recorded, in_order, remembering, spelt
 from byhand.trace.steps import Choice, Step
 from byhand.trace.topic import Answers, Givens, Variable
 from byhand.trace.work import Work
 
 MOST_CANDIDATES = 20  # of more, a choice shows only the best
-_CONTAINERS = (list, dict, set, tuple)
+_CHANGEABLE = (list, dict, set)
 
 
-class _Contest(NamedTuple):
+class _Contest(Struct):
     """`max(items, key=...)`, not yet decided."""
 
     best: str
@@ -26,7 +28,7 @@ class _Contest(NamedTuple):
     scores: list[Any]
 
 
-class _ByWayOf(NamedTuple):
+class _ByWayOf(Struct):
     expr: Expr
     via: Expr
 
@@ -48,6 +50,7 @@ class Recorder:
         self.passes: list[tuple[tuple[str, ...], dict[str, Any]]] = []
         self.locals: dict[str, Any] = {"_recorder": self}
         self._returned: Iterable[tuple[str, Any]] = ()
+        self._axes: dict[str, Scripts] = {}
         self._turns: dict[str, int] = {}
         self._times: dict[str, int] = {}
         self._known: dict[object, Expr] = {}
@@ -57,8 +60,9 @@ class Recorder:
         if not index and family not in self.indices and "#" not in variable.symbol:
             self.indices[family] = index
             return family, variable.symbol
-        axes = scripts_of(variable.axes, self.given) if variable.axes else ()
-        key, symbol = key_and_symbol(family, variable.symbol, index, axes)
+        if family not in self._axes:
+            self._axes[family] = scripts_of(variable.axes, self.given)
+        key, symbol = key_and_symbol(family, variable.symbol, index, self._axes[family])
         if key in self.indices:  # it is set a second time, and no loop tells the two apart
             times = self._times[key] = self._times.get(key, 1) + 1
             return self._named(family, (*index, times))
@@ -68,22 +72,24 @@ class Recorder:
     def record(self, family: str, index: Index, value: Any) -> Any:
         """Record a result, or each one in a list, a tuple, a set or a dict."""
         kind = type(value)
-        if kind is list or kind is tuple:
-            return kind([self._member(family, (*index, place), item) for place, item in enumerate(value, 1)])
-        if kind is set:
-            return {
-                self._member(family, (*index, place), item) for place, item in enumerate(in_order(value), 1)
-            }
+        if kind is Expr:
+            return self.single(family, index, value)
+        member = self.record if self.declared else self._if_new
+        if kind is list or kind is tuple or kind is set:
+            items = in_order(value) if kind is set else value
+            return kind([member(family, (*index, place), item) for place, item in enumerate(items, 1)])
         if isinstance(value, dict):
             recorded = copy(value)
             for name, item in value.items():
-                recorded[name] = self._member(family, (*index, *_place(value, name)), item)
+                recorded[name] = member(family, (*index, *_place(value, name)), item)
             return recorded
         return self.single(family, index, value)
 
-    def _member(self, family: str, index: Index, item: Any) -> Any:
-        is_new = isinstance(item, (*_CONTAINERS, _Contest)) or (type(item) is Expr and item.shape is not None)
-        return self.record(family, index, item) if self.declared or is_new else item
+    def _if_new(self, family: str, index: Index, item: Any) -> Any:
+        is_new = isinstance(item, (*_CHANGEABLE, tuple, _Contest, _ByWayOf)) or (
+            type(item) is Expr and item.shape is not None
+        )
+        return self.record(family, index, item) if is_new else item
 
     def single(self, family: str, index: Index, value: Any) -> Any:
         """Record one number or one label, and return what later lines are to use. All else passes through."""
@@ -105,7 +111,7 @@ class Recorder:
             raise TypeError(f"{family} was worked out by code that cannot be traced")
         return (
             self._concluded(family, index, value)
-            if isinstance(value, str | int | float | frozenset)
+            if isinstance(value, (str, int, float, frozenset))
             else value
         )
 
@@ -127,14 +133,16 @@ class Recorder:
         return remembering(value, choice)
 
     def _chosen(self, family: str, index: Index, contest: _Contest) -> Any:
-        best, items, scores = contest
+        best, items, scores = contest.best, contest.items, contest.scores
         if not items:
             raise InputError(f"There is nothing to choose {family} from.")
         ranked = sorted(range(len(items)), key=scores.__getitem__, reverse=best == "max")
         winner = items[ranked[0]]
-        if is_infinite(scores[ranked[0]]) or not all(isinstance(score, Operand) for score in scores):
-            return self._concluded(family, index, winner, items)
-        shown = [place for place in sorted(ranked[:MOST_CANDIDATES]) if not is_infinite(scores[place])]
+        shown = sorted(ranked[:MOST_CANDIDATES])
+        if set(map(type, scores)) != {Expr}:
+            if is_infinite(scores[ranked[0]]) or not all(isinstance(score, Operand) for score in scores):
+                return self._concluded(family, index, winner, items)
+            shown = [place for place in shown if not is_infinite(scores[place])]
         candidates = {spelt(items[place]): lift(scores[place]) for place in shown}
         if len(candidates) == 1 and candidates[spelt(winner)].shape is None:
             return self._concluded(family, index, winner, items)
@@ -172,7 +180,7 @@ class Recorder:
     @staticmethod
     def pass_name(number: int, item: object) -> Label:
         """What tells a pass of a loop from the others: its word, if it has one, and otherwise its number."""
-        return spelt(item) if isinstance(item, str | frozenset) else number
+        return spelt(item) if isinstance(item, (str, frozenset)) else number
 
     def turn(self, family: str) -> int:
         """How often a recursive function has now set a variable."""
@@ -181,7 +189,7 @@ class Recorder:
 
     def passed(self, names: tuple[str, ...], variables: dict[str, Any]) -> None:
         """Keep the variables as they stand after a pass of the outer loop that sets these names."""
-        kept = {name: copy(v) if isinstance(v, list | dict | set) else v for name, v in variables.items()}
+        kept = {name: v.copy() if isinstance(v, _CHANGEABLE) else v for name, v in variables.items()}
         del kept["_recorder"]
         self.passes.append((names, kept))
 
@@ -217,7 +225,7 @@ class Recorder:
             return AnyOrder(
                 self._answer(name, (*index, n), item) for n, item in enumerate(in_order(value), 1)
             )
-        if isinstance(value, Iterable) and not isinstance(value, str | frozenset):
+        if isinstance(value, Iterable) and not isinstance(value, (str, frozenset)):
             return [self._answer(name, (*index, place), item) for place, item in enumerate(value, 1)]
         family = f"new_{name}" if f"new_{name}" in self.variables else name
         recorded = self.single(family, index, spelt(value) if value is None else value)

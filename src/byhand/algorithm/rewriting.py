@@ -5,11 +5,10 @@
 
 import ast
 from collections.abc import Callable, Collection, Iterator, Mapping
-from copy import deepcopy
 from typing import Any
 
 from byhand.algorithm.arithmetic import PLAIN, TRACED, exact
-from byhand.algorithm.source import Source, names_in
+from byhand.algorithm.source import Source, cloned, names_in
 from byhand.errors import InputError
 from byhand.maths.expression import folded
 from byhand.trace.topic import Variable
@@ -17,17 +16,20 @@ from byhand.trace.topic import Variable
 MOST_PASSES = 100_000  # of one loop
 
 
+class _Filler(ast.NodeTransformer):
+    def __init__(self, pieces: Mapping[str, ast.AST]) -> None:
+        self.pieces = pieces
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        return self.pieces.get(node.id, node)
+
+
 def code(template: str, at: ast.AST, **pieces: ast.AST) -> list[Any]:
     """Statements from a template whose capital names stand for pieces of syntax, on the line of `at`."""
-
-    class Filler(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> ast.AST:
-            return pieces.get(node.id, node)
-
     tree = ast.parse(template)
     for node in ast.walk(tree):
         ast.copy_location(node, at)
-    return list(Filler().visit(tree).body)
+    return list((_Filler(pieces).visit(tree) if pieces else tree).body)
 
 
 def _call(template: str, at: ast.AST, **pieces: ast.AST) -> Any:
@@ -131,7 +133,7 @@ def _with_folded(value: ast.expr, piece: str) -> Any:
             is_piece = isinstance(node, ast.expr) and ast.unparse(node) == wanted
             return _call("_folded(_exact(X))", node, X=node) if is_piece else self.generic_visit(node)
 
-    return Folder().visit(deepcopy(value))
+    return Folder().visit(cloned(value))
 
 
 def _results(value: ast.expr, variable: Variable) -> ast.expr:
@@ -283,7 +285,7 @@ def _run(source: Source, statements: list[ast.stmt], builtins: Mapping[str, Any]
 
 def plain(source: Source) -> Callable[..., Any]:
     """The function as it is written, for floats, but with no endless loop."""
-    trees = deepcopy([*source.needed([source.function]), source.function])
+    trees = cloned([*source.needed([source.function]), source.function])
     function: Callable[..., Any] = _run(source, list(map(_Bounded().visit, trees)), PLAIN)[
         source.function.name
     ]
@@ -294,7 +296,7 @@ def recording(
     source: Source, variables: Mapping[str, Variable], *, watches: bool, in_helpers: bool
 ) -> Callable[[Any], Callable[..., Any]]:
     """What makes the function for one recorder. With `watches`, it reports each pass of its outer loops."""
-    source = deepcopy(source)
+    source = cloned(source)
     needed, rewriter = source.needed([source.function]), _Recording(source, variables, watches)
     helpers = [
         (rewriter if in_helpers else _Bounded()).visit(n) for n in needed if isinstance(n, ast.FunctionDef)

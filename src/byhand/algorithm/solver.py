@@ -3,9 +3,10 @@
 import ast
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from byhand.algorithm import rewriting
 from byhand.algorithm.changes import PRESENT, Change, changed, names_used, specialised
@@ -32,34 +33,37 @@ class Special(NamedTuple):
     change: Change
 
 
-@dataclass(frozen=True, eq=False)
-class Algorithm:
+class Algorithm(Struct, eq=False, dict=True):
     """A function and what stands beside it. `topic_from` describes the fields."""
 
     function: Callable[..., Any]
     variables: Mapping[str, Variable]
     returned: Mapping[str, Variable]  # for the answers that are not among the variables
     conventions: Sequence[str] = ()
-    slips: Mapping[str, Change] = field(default_factory=dict)
+    slips: Mapping[str, Change] = {}
     special: Sequence[Special] = ()
-    refusals: Mapping[str, Callable[[Run], object]] = field(default_factory=dict)  # by the message
+    refusals: Mapping[str, Callable[[Run], object]] = {}  # by the message
     suits: Callable[[Run], object] | None = None
-    bearing: Mapping[str, Callable[[Run], object]] = field(default_factory=dict)  # by the rule's sentence
+    bearing: Mapping[str, Callable[[Run], object]] = {}  # by the rule's sentence
     layout: Callable[[Board, Run], None] | None = None
     sentence: Callable[[str], str] = str
     in_order: Sequence[str] = ()
     declared: bool = True
-    _variants: dict[object, "Variant"] = field(default_factory=dict)
+    _variants: dict[object, "Variant"] = {}
 
     @cached_property
     def source(self) -> Source:
         """The function as it is written."""
-        changes = [(self.function, change) for change in self.slips.values()] + list(self.special)
+        used: list[tuple[Callable[..., Any], list[str]]] = []
+        for slip, change in self.slips.items():
+            try:
+                used.append((self.function, names_used(change)))
+            except (SyntaxError, AttributeError, TypeError):
+                file = self.function.__code__.co_filename
+                raise TopicError(f"{file}: the slip {slip!r} is not Python: {change!r}") from None
+        used += [(when, names_used(change)) for when, change in self.special]
         also = {
-            name: home.__globals__[name]
-            for home, change in changes
-            for name in names_used(change)
-            if name in home.__globals__
+            name: home.__globals__[name] for home, names in used for name in names if name in home.__globals__
         }
         return read(self.function, also)
 
@@ -85,15 +89,15 @@ class Algorithm:
     def solve(self, work: Work, given: dict[str, Any]) -> Answers:
         """Run the function on a problem's inputs and conventions, with its steps recorded on `work`."""
         key = (*map(given.get, self.conventions), *map(type, given.values()))
-        if key not in self._variants:
+        if (variant := self._variants.get(key)) is None:
             if self.declared:
                 self._require_assigned()
             known = {
                 name: value if name in self.conventions or value is None else PRESENT
                 for name, value in given.items()
             }
-            self._variants[key] = Variant(self, self.source, known)
-        finished = self._variants[key].run(work, given)
+            variant = self._variants[key] = Variant(self, self.source, known)
+        finished = variant.run(work, given)
         for number, case in enumerate(self.special):
             if case.when(finished.run):
                 work.steps.clear()
@@ -181,6 +185,8 @@ def _copied(data: Any, number: Callable[[Value], Any] | None = None) -> Any:
     if kind is Expr:
         return number(data.value) if number else data
     if kind is list or kind is tuple or kind is set:
+        if not number and _is_flat(data):
+            return kind(data)
         return kind([_copied(item, number) for item in data])
     return {name: _copied(item, number) for name, item in data.items()} if kind is dict else data
 
@@ -204,7 +210,7 @@ def _differs(wrong: Any, right: Any) -> bool:
     return bool(wrong != right)
 
 
-class Finished(NamedTuple):
+class Finished(Struct, frozen=True, eq=False):
     """A finished run, from which the layout and the rest are read when they are wanted."""
 
     variant: Variant

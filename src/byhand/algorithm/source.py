@@ -8,7 +8,7 @@ import textwrap
 import tokenize
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from byhand.errors import TopicError
 
@@ -20,6 +20,7 @@ _UNTRACEABLE = {
     ast.AsyncFunctionDef: "async",
 }
 _CHANCY = ("random", "secrets", "time")
+T = TypeVar("T")
 
 
 class Source(NamedTuple):
@@ -36,13 +37,22 @@ class Source(NamedTuple):
 
     def needed(self, statements: Iterable[ast.stmt]) -> list[ast.stmt]:
         """What these statements use from outside, directly or not."""
-        used, waiting = set(), list(statements)
-        while waiting:
+        used: set[str] = set()
+        waiting = list(statements)
+        while waiting and len(used) < len(self.needs):
             for name in names_in(waiting.pop(), ast.Load):
                 if name in self.needs and name not in used:
                     used.add(name)
                     waiting.append(self.needs[name])
         return [statement for name, statement in self.needs.items() if name in used]
+
+
+def cloned(syntax: T) -> T:
+    """A copy of some syntax, to be changed. It is made several times faster than `deepcopy` makes one."""
+    import pickle  # not needed until a function is first run
+
+    clone: T = pickle.loads(pickle.dumps(syntax))
+    return clone
 
 
 def names_in(tree: ast.AST, context: type = ast.expr_context) -> list[str]:
@@ -71,9 +81,12 @@ def _remember_text(tree: ast.AST, lines: list[str]) -> None:
             while first and lines[first - 1].strip() in ("", comments.get(first)):
                 first -= 1
             above = [line.strip() for line in lines[first : node.lineno - 1]]
-            text = textwrap.dedent(ast.get_source_segment(code, node, padded=True) or "")
-            comment = comments.get(node.lineno if hasattr(node, "body") else node.end_lineno or 0, "")
-            vars(node)["written"] = _Written(above, text, comment and f"  {comment}", ast.dump(node))
+            if hasattr(node, "body"):  # it is printed afresh, round the statements that it holds
+                text, dump, comment = "", "", comments.get(node.lineno, "")
+            else:
+                text = textwrap.dedent(ast.get_source_segment(code, node, padded=True) or "")
+                dump, comment = ast.dump(node), comments.get(node.end_lineno or 0, "")
+            vars(node)["written"] = _Written(above, text, comment and f"  {comment}", dump)
 
 
 class _Unannotated(ast.NodeTransformer):
@@ -201,7 +214,7 @@ def read(function: Callable[..., Any], also: Mapping[str, Any] | None = None) ->
 
 def _lines(node: ast.stmt, keyword: str = "") -> list[str]:
     written = vars(node).get("written") or _Written([], "", "", "")
-    if written.dump == ast.dump(node) and not hasattr(node, "body"):
+    if written.dump == ast.dump(node):
         return (written.text + written.comment).splitlines()
     if not isinstance(node, ast.If | ast.For | ast.While | ast.FunctionDef):
         return (ast.unparse(node) + written.comment).splitlines()

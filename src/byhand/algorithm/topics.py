@@ -7,7 +7,7 @@ from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any
 
-from byhand.algorithm.changes import Change, names_used
+from byhand.algorithm.changes import Change
 from byhand.algorithm.layout import Board, Run
 from byhand.algorithm.solver import Algorithm, Special
 from byhand.algorithm.text import bullets, read_text
@@ -75,11 +75,6 @@ def topic_from(
 
     if not text.items["stories"]:
         raise TopicError(f"{text.path}: add a story, as `- plain: ...` under the heading `## Stories`.")
-    for name, change in slips.items():
-        try:
-            names_used(change)
-        except (SyntaxError, AttributeError, TypeError):
-            raise TopicError(f"{file}: the slip {name!r} is not Python: {change!r}") from None
 
     stated = text.items["conventions"]
     conventions = {

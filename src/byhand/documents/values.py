@@ -44,14 +44,16 @@ def key_of(value: Shown) -> str | None:
 
 def shown(value: Shown, style: Style, places: int | None = None) -> Prose:
     """What stands in a slot or a cell. A list is a list in words, and a tuple is a point: (1, 2)."""
+    if type(value) is Expr:
+        return (Math(number(value, style, places), key_of(value)),)
     if isinstance(value, _SPANS):
         return (value,)
     if isinstance(value, Choice):
         return (Math(str(value.label), value.step.key),) if isinstance(value.label, int) else (value.label,)
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         items = joined((shown(item, style, places) for item in value), separator(style))
         return ("(", *items, ")") if isinstance(value, tuple) else items
-    if isinstance(value, dict | set | frozenset):
+    if isinstance(value, (dict, set, frozenset)):
         named = value.items() if isinstance(value, dict) else ()
         members = [(f"{spelt(name)}: ", *shown(nested(item), style, places)) for name, item in named]
         return (
@@ -66,7 +68,7 @@ def shown(value: Shown, style: Style, places: int | None = None) -> Prose:
 
 def nested(value: Shown) -> Shown:
     """A value with each list in it as a point, so that its brackets show."""
-    return tuple(map(nested, value)) if isinstance(value, list | tuple) else value
+    return tuple(map(nested, value)) if isinstance(value, (list, tuple)) else value
 
 
 def sentence(markup: str, slots: Mapping[str, Shown], style: Style, places: int | None = None) -> Prose:

@@ -31,7 +31,7 @@ class Stage(Struct, frozen=True):
 
 
 def _keys(value: Shown) -> Iterator[str | None]:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         for item in value:
             yield from _keys(item)
     else:
@@ -41,9 +41,9 @@ def _keys(value: Shown) -> Iterator[str | None]:
 def _left_to_tables(entries: Sequence[Entry], steps: Sequence[Step]) -> set[str]:
     """The keys of the repeated steps that a table or a matrix shows well enough."""
     tables = [entry for entry in entries if type(entry) is Grid or type(entry) is Array]
-    tabulated = {key for table in tables for key in _keys(table.rows)}
-    if not tabulated:
+    if not tables:
         return set()
+    tabulated = {key for table in tables for key in _keys(table.rows)}
     candidates = [step for step in steps if step.key in tabulated]
     sizes = Counter(step.family for step in candidates)
     seen = Counter(step.family for step in candidates if step.spotlight)
@@ -111,10 +111,11 @@ def _abridged(grid: Grid, solution: Solution) -> list[Block]:
 def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True) -> list[Stage]:
     """The working in stages. Without `as_text`, equations lack the form that plain text needs."""
     work = solution.trace.work
-    hidden = set() if all_steps else _left_to_tables(work.entries, work.steps)
+    entries = work.entries
+    hidden = set() if all_steps else _left_to_tables(entries, work.steps)
     found: list[Stage] = []
     digits_explained = False
-    for entry in work.entries:
+    for entry in entries:
         if isinstance(entry, Section):
             found.append(Stage(entry.title, [], []))
             continue

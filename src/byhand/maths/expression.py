@@ -10,14 +10,15 @@ from typing import Any, ClassVar, NoReturn, TypeAlias
 from gmpy2 import mpq
 from msgspec import Struct, structs
 
-from byhand.maths.numbers import ARITHMETIC, Value, add, is_exact, is_whole, subtract
+from byhand.maths.numbers import ARITHMETIC, Value, add, is_whole, subtract
 from byhand.maths.operators import OPERATORS
 
 # None is a leaf; a tuple is an operator's name followed by the shapes of its operands.
 Shape: TypeAlias = "tuple[str | Shape, ...] | None"
 
 
-class Quantity(Struct, eq=False):
+# An expression leads only to earlier ones, so there is no cycle for the garbage collector to look for.
+class Quantity(Struct, eq=False, gc=False):
     """A leaf of an expression. With no key and no symbol it is a constant. A value of None is undefined."""
 
     key: str
@@ -27,7 +28,7 @@ class Quantity(Struct, eq=False):
     derived: ClassVar[bool] = False  # only a derived value may be rounded when it is substituted
 
 
-class Expr(Struct, eq=False):
+class Expr(Struct, eq=False, gc=False):
     """A formula and its value. The shape stands apart from the leaves, so each shape is laid out once.
 
     It compares, hashes and indexes as its value does. Arithmetic on `value` itself is not traced.
@@ -89,7 +90,7 @@ class Expr(Struct, eq=False):
         return other - self * (other // self)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Expr | Real) and _gap(self, other) == 0
+        return isinstance(other, (Expr, Real)) and _gap(self, other) == 0
 
     def __lt__(self, other: "Operand") -> bool:
         return bool(_gap(self, other) < 0)
@@ -164,9 +165,7 @@ def _gap(left: Expr, right: Any) -> Value:
     if type(right) is not Expr and is_infinite(right):
         return -right
     mine, theirs = left.value, (right if type(right) is Expr else _constant(right)).value
-    if mine is None or theirs is None:
-        return math.nan
-    return mine - theirs if is_exact(mine) and is_exact(theirs) else subtract(mine, theirs)
+    return math.nan if mine is None or theirs is None else subtract(mine, theirs)
 
 
 def _outside(name: str, left: Any, right: Any) -> Any:
@@ -292,7 +291,7 @@ def renamed(given: Expr, symbol: str) -> Expr:
 def compare(left: Operand, right: Operand) -> int:
     """-1, 0 or 1 as left is below, at or above right. Rounding error never breaks a tie."""
     difference = subtract(lift(left).value, lift(right).value)
-    return int(difference > 0) - int(difference < 0)
+    return 1 if difference > 0 else -1 if difference < 0 else 0
 
 
 def named_leaves(expr: Expr) -> Iterator[Quantity]:

@@ -57,6 +57,8 @@ def one_line(text: str) -> str:
 
 def literal(text: str) -> str:
     """A user's text as LaTeX for use inside maths: upright, and never markup."""
+    if text.isalnum():
+        return rf"\text{{{text}}}"
     return r"\text{" + _TO_ESCAPE.sub(lambda match: _SPELLINGS[match[0]], one_line(text)) + "}"
 
 

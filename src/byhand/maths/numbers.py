@@ -4,7 +4,6 @@ A value's type says what is known of it: a whole number (`int`, `mpz`), an exact
 after a root, a logarithm or an exponential, a real of 115 digits (`mpfr`).
 """
 
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 import gmpy2
@@ -21,9 +20,10 @@ LARGE = 10**15
 
 ARITHMETIC = gmpy2.context(precision=BITS, rational_division=True, emin=-40_000, emax=40_000)
 _PER_TINY = TINY.denominator
-_ten_to = lru_cache(maxsize=256)(mpz(10).__pow__)
+_TEN = mpz(10)
 _WHOLE = (int, type(mpz(0)))
 _REAL = type(mpfr(0))
+EXACT = frozenset((*_WHOLE, type(mpq(0))))  # the types of exact values
 _NOISE = mpq(1, 2**NOISE_BITS)
 
 
@@ -53,7 +53,8 @@ def add(left: Value, right: Value) -> Value:
 
 def subtract(left: Value, right: Value) -> Value:
     """A difference, which is 0 where nothing but rounding error is left of it."""
-    return add(left, ARITHMETIC.minus(right))
+    result = ARITHMETIC.sub(left, right)
+    return add(left, ARITHMETIC.minus(right)) if type(result) is _REAL else result
 
 
 def bounded(value: Value) -> Value:
@@ -97,8 +98,8 @@ def significant(value: Value, figures: int) -> str:
 
 def _digits(top: Value, bottom: Value, places: int) -> Value:
     if places < 0:
-        return _digits(top, bottom * _ten_to(-places), 0)
-    return (top * _ten_to(places) + (bottom >> 1)) // bottom
+        return _digits(top, bottom * _TEN**-places, 0)
+    return (top * _TEN**places + (bottom >> 1)) // bottom
 
 
 def _pointed(digits: Value, places: int) -> str:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
+
+from msgspec import Struct, structs
 
 from byhand.maths.expression import Expr, Folded, Quantity, Shape
 from byhand.maths.latex import literal
@@ -28,7 +30,7 @@ _INDEX = re.compile(r"#(\d)")
 _SUBSCRIPT = re.compile(r"(.*)_(?:\{([^{}]*)\}|(\w))")
 
 
-class _Piece(NamedTuple):
+class _Piece(Struct, frozen=True, gc=False):
     text: str
     binding: Binding
     leaves: int = 1
@@ -91,7 +93,7 @@ def _spell(shape: Shape, leaves: Iterator[_Piece], notation: Notation) -> _Piece
         name == "/" or any(piece.tall for piece in operands),
     )
     body = _bracketed(inner, notation) if spelling.call else inner.text
-    return inner._replace(text=spelling.before + body + spelling.after)
+    return structs.replace(inner, text=spelling.before + body + spelling.after)
 
 
 def _number(text: str, form: Form, notation: Notation) -> _Piece:

@@ -33,21 +33,29 @@ def _real(result: Number) -> Number:
     return result
 
 
+def _fraction(p: int, q: int) -> Number:
+    """Several times faster than `Rational(p, q)`, or than sympy's own division."""
+    common = math.gcd(p, q) if q > 0 else -math.gcd(p, q)
+    p, q = p // common, q // common
+    return _integer(p) if q == 1 else sympy.Rational.from_coprime_ints(p, q)
+
+
 def _add(left: Number, right: Number) -> Number:
     return _integer(left.p + right.p) if left.is_Integer and right.is_Integer else left + right
 
 
 def _divide(top: Number, bottom: Number) -> Number:
-    if top.is_Rational and bottom.is_Rational and bottom.p:  # several times faster than sympy's own dispatch
-        p, q = top.p * bottom.q, top.q * bottom.p
-        common = math.gcd(p, q) if q > 0 else -math.gcd(p, q)
-        return sympy.Rational.from_coprime_ints(p // common, q // common)
+    if top.is_Rational and bottom.is_Rational and bottom.p:
+        return _fraction(top.p * bottom.q, top.q * bottom.p)
     if not bottom:
         raise Undefined
-    return top / bottom
+    # A fraction over a Float would go by way of a symbolic power.
+    return (sympy.Float(top, DIGITS) if top.is_Rational else top) / bottom
 
 
 def _power(base: Number, exponent: Number) -> Number:
+    if exponent.is_Integer and exponent.p == 2:  # the commonest, and far faster as a product
+        return base * base
     stays_short = exponent.is_Integer and abs(exponent.p) <= 1000
     return _real((base if stays_short else sympy.Float(base, DIGITS)) ** exponent)
 
@@ -123,7 +131,7 @@ def _digits_and_power(decimal: str) -> tuple[int, int]:
 @lru_cache(maxsize=8192)
 def _number(decimal: str) -> Number:
     digits, power = _digits_and_power(decimal)
-    return sympy.Integer(digits * 10**power) if power >= 0 else sympy.Rational(digits, 10**-power)
+    return _integer(digits * 10**power) if power >= 0 else _fraction(digits, 10**-power)
 
 
 def evaluate(text: str) -> Number:

@@ -10,6 +10,7 @@ from byhand.inputs.graphs import Edges
 from byhand.inputs.kinds import Axis, Data, Input
 from byhand.inputs.values import Label
 from byhand.maths.expression import Expr, is_infinite, leaf
+from byhand.maths.numbers import EXACT
 from byhand.maths.printing import indexed, script
 from byhand.trace.steps import Given
 from byhand.trace.topic import Givens
@@ -63,14 +64,13 @@ def traced(name: str, kind: Input, given: Givens) -> Any:
     symbol, axes = kind.entry or kind.symbol, scripts_of(kind.axes, given)
 
     def bound(data: Data, place: tuple[Any, ...], index: tuple[Any, ...]) -> Any:
-        if isinstance(data, list | tuple):
-            return type(data)([bound(item, (*place, i), (*index, i + 1)) for i, item in enumerate(data)])
-        if isinstance(data, dict):
-            return {word: bound(item, (*place, word), (*index, word)) for word, item in data.items()}
-        if type(data) is not int and (
-            isinstance(data, bool) or not isinstance(data, Real) or is_infinite(data)
-        ):
-            return data
+        if type(data) not in EXACT:
+            if isinstance(data, (list, tuple)):
+                return type(data)([bound(item, (*place, i), (*index, i + 1)) for i, item in enumerate(data)])
+            if isinstance(data, dict):
+                return {word: bound(item, (*place, word), (*index, word)) for word, item in data.items()}
+            if isinstance(data, bool) or not isinstance(data, Real) or is_infinite(data):
+                return data
         return Expr(None, (Given(*key_and_symbol(name, symbol, index, axes), data, name, place),), data)
 
     return bound(whole, (), ())

@@ -30,7 +30,7 @@ MOST_LAYOUTS = 4096  # that are remembered as checked
 _FRACTIONS = frozenset((Form.FRACTION, Form.NEGATIVE_FRACTION))
 
 
-class Substitution(Struct):
+class Substitution(Struct, gc=False):
     """An expression with numbers for its symbols. `layout` is the LaTeX with `%s` for each numeral."""
 
     text: str
@@ -42,7 +42,7 @@ class Substitution(Struct):
     has_more_digits: bool = False
 
 
-class Line(Struct):
+class Line(Struct, gc=False):
     """A checked step. `shown` is its rounded value, or None if it has none."""
 
     step: Step

@@ -8,8 +8,8 @@ import gmpy2
 from byhand.errors import InputError
 from byhand.figures.kinds import Figure
 from byhand.inputs.values import Label
-from byhand.maths.expression import Expr, Operand, compare, lift
-from byhand.maths.numbers import Value, bounded
+from byhand.maths.expression import Expr, Operand, lift
+from byhand.maths.numbers import Value, bounded, subtract
 from byhand.trace.steps import Array, Choice, Drawing, Entry, Grid, Remark, Section, Shown, Step
 
 MOST_STEPS = 20_000
@@ -118,7 +118,8 @@ class Work:
             self.begin(title)
         if slips and self.slip_made in slips:
             expr = slips[self.slip_made]
-        expr = lift(expr)
+        if not isinstance(expr, Expr):
+            expr = lift(expr)
         step = Step(key, symbol, expr.value, self._title, expr, via, spotlight)
         if expr.value is None:
             self._apply_convention(step, expr)
@@ -161,7 +162,9 @@ class Work:
         expr = best(candidates.values())
         if expr.value is None:
             raise InputError(f"There is no way to choose {key}: a candidate is undefined.")
-        winners = [label for label, candidate in candidates.items() if compare(candidate, expr) == 0]
+        winners = [
+            label for label, candidate in candidates.items() if not subtract(candidate.value, expr.value)
+        ]
         step = Step(key, symbol, expr.value, self._title, expr, None, spotlight, None, winners[0], candidates)
         step.tied = winners if len(winners) > 1 else ()
         return self._record_choice(step, winners[0])
