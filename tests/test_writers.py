@@ -207,6 +207,37 @@ def test_html_in_a_browser(browser):
     assert browser_page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_html_aligns_at_the_equals_sign_and_cuts_nothing_on_a_phone(browser):
+    fraction = r"m=\frac{" + "+".join(["1.2345"] * 7) + "}{7}"
+    table = Table((), (("Value",),) * 6, ((Cell((Math("0.123456"),)),) * 6,))
+    browser_page = browser.new_page()
+    blocks = (Equation(f"total={LONG_SUM}=98765"), Equation(fraction), table)
+    browser_page.set_content(render(page(*blocks), "html"))
+    browser_page.evaluate("document.fonts.ready")
+    starts = "runs => runs.map(run => Math.round(run.getBoundingClientRect().x))"
+    first_runs = ".equation .left + span, .equation > div > :first-child:not(.left)"
+    places = browser_page.eval_on_selector_all(first_runs, starts)
+    assert len(places) > 2
+    assert len(set(places)) == 1
+
+    browser_page.set_viewport_size({"width": 360, "height": 640})
+    hidden = "boxes => boxes.map(box => box.scrollWidth - box.clientWidth)"
+    assert browser_page.eval_on_selector_all(".equation, .table", hidden) == [0, 0, 0]
+
+
+def test_word_sets_each_side_of_an_equation_in_its_own_column():
+    package = ZipFile(BytesIO(render(page(Equation(f"s={LONG_SUM}=98765")), "docx")))
+    rows = fromstring(package.read("word/document.xml")).findall(".//{*}tr")
+    sides = [["".join(cell.itertext()).strip("\n\u200b") for cell in row.findall("{*}tc")] for row in rows]
+    assert [left for left, _ in sides] == ["s", *[""] * (len(rows) - 1)]
+    assert [right[0] for _, right in sides[:2]] == ["=", "+"]
+
+
+def test_a_number_is_not_broken_from_its_power_of_ten():
+    rows = lines("p=" + r"\times ".join([r"1.234567\times10^{-5}"] * 12), 15)
+    assert all(row.latex.endswith("^{-5}") for row in rows)
+
+
 def test_html_without_maths_holds_no_font():
     assert "@font-face" not in render(page(Paragraph(("<math>",))), "html")
 

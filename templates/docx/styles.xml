@@ -17,7 +17,7 @@
 {% endfor %}
 {% call style("Label") %}<w:pPr><w:keepNext/><w:spacing w:before="120" w:after="40"/></w:pPr><w:rPr><w:b/></w:rPr>{% endcall %}
 {% call style("List Bullet") %}<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr><w:spacing w:after="60"/></w:pPr>{% endcall %}
-{% call style("Equation") %}<w:pPr><w:jc w:val="center"/></w:pPr>{% endcall %}
+{% call style("Equation") %}<w:pPr><w:spacing w:before="20" w:after="20"/></w:pPr>{% endcall %}
 {% call style("Figure") %}<w:pPr><w:keepNext/><w:jc w:val="center"/></w:pPr>{% endcall %}
 {% call style("caption") %}<w:pPr><w:spacing w:before="80" w:after="80"/><w:jc w:val="center"/></w:pPr><w:rPr><w:sz w:val="20"/></w:rPr>{% endcall %}
 {% call style("Cell") %}<w:pPr><w:spacing w:before="30" w:after="30"/></w:pPr>{% endcall %}

@@ -12,7 +12,7 @@
 
   function placeNote(number) {
     const box = number.getBoundingClientRect();
-    const line = number.closest(".equation > div").getBoundingClientRect();
+    const line = number.closest("math").getBoundingClientRect();
     const widest = document.documentElement.clientWidth - note.offsetWidth - 8;
     const left = Math.max(8, Math.min(box.left + box.width / 2 - note.offsetWidth / 2, widest));
     note.style.translate = `${left + scrollX}px ${line.bottom + scrollY + 2}px`;

@@ -1,4 +1,4 @@
-"""The site's HTML: blocks with maths that wraps on a phone, coloured code, and the page templates."""
+"""The site's HTML: blocks, coloured code, and the page templates."""
 
 import keyword
 import re
@@ -11,14 +11,10 @@ from msgspec import json
 
 from byhand.documents.blocks import Block, Paragraph
 from byhand.figures.kinds import Figure
-from byhand.maths.latex import mathml
 from byhand.prose import Prose
 from byhand.questions.accepted import Rounding
 from byhand.writers import block_writer
 from byhand.writers.templating import Dialect, code_lines
-from byhand.writers.wrapping import LINE, lines
-
-PHONE_LINE = 15.0  # ems
 
 Write: TypeAlias = Callable[[Iterable[Block]], Markup]
 
@@ -26,23 +22,11 @@ _TOKEN = re.compile(rf"""(#.*)|('(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*")|\b({"|".joi
 _CLASSES = (None, "comment", "string", "keyword")
 
 
-def _maths(latex: str, display: bool) -> str:
-    """A displayed equation is a row of short runs, which the browser wraps to the width that it has."""
-    if not display:
-        return mathml(latex)
-    return "".join(
-        (f'<div style="--fit:{run.scale:.2f}">' if run.scale < 1 else "<div>")
-        + mathml(run.latex, display=True)
-        + "</div>"
-        for run in lines(latex, PHONE_LINE, LINE)
-    )
-
-
 def writer(
     templates: Path | None, image: Callable[[Figure], str], link: Callable[[str], str | None]
 ) -> Write:
     """What writes blocks for the site."""
-    write = block_writer("html", templates=templates, image=image, link=link, maths=_maths)
+    write = block_writer("html", templates=templates, image=image, link=link)
     return lambda blocks: Markup(write(blocks))
 
 

@@ -9,9 +9,9 @@ from markupsafe import Markup
 from byhand.documents.blocks import Document
 from byhand.maths.latex import mathml
 from byhand.writers.pictures import SideFiles, data_uri, size
-from byhand.writers.tables import shrinkage
+from byhand.writers.tables import least_width, shrinkage
 from byhand.writers.templating import BUILT_IN, Dialect
-from byhand.writers.wrapping import aligned, lines
+from byhand.writers.wrapping import aligned, lines, runs
 
 MATHS_FONT = BUILT_IN / "html" / "fonts" / "stix-two-math.woff2"
 MATHS_FONT_LICENCE = MATHS_FONT.with_name("OFL.txt")
@@ -34,6 +34,8 @@ DIALECT = Dialect(
         "code_point": ord,
         "lines": lines,
         "aligned": aligned,
+        "runs": runs,
+        "least_width": least_width,
         "shrinkage": shrinkage,
         "size": size,
     },

@@ -68,9 +68,14 @@ def _extents(table: Table) -> list[tuple[float, float]]:
     return [(max(s[0] for s in size) + PADDING, max(s[1] for s in size) + PADDING) for size in sizes]
 
 
+def least_width(table: Table) -> float:
+    """How narrow a table can be, with its words wrapped."""
+    return sum(least for _, least in _extents(table))
+
+
 def shrinkage(table: Table) -> float:
     """The scale at which a whole table fits the page."""
-    return min(1.0, LINE / sum(least for _, least in _extents(table)))
+    return min(1.0, LINE / least_width(table))
 
 
 def panels(table: Table) -> list[Panel]:

@@ -14,7 +14,7 @@ from byhand.writers.omml import equations
 from byhand.writers.pictures import SideFiles, content, size
 from byhand.writers.tables import panels
 from byhand.writers.templating import Dialect
-from byhand.writers.wrapping import lines
+from byhand.writers.wrapping import aligned, lines
 
 _PARTS = {
     "[Content_Types].xml": "package/types.xml",
@@ -41,6 +41,7 @@ def _target(address: str) -> str:
 _DIALECT = Dialect(
     "docx",
     {
+        "aligned": aligned,
         "bare_number": bare_number,
         "kept_with_next": _kept_with_next,
         "lines": lines,

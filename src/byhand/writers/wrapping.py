@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import category, east_asian_width
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 # The built-in pages are 41 ems wide, which leaves room for a poor estimate.
 LINE = 38.0
 INLINE = 18.0
+PHONE_LINE = 15.0
 LEAD = 7.0  # the room for a left-hand side, after which all equals signs stand in one column
 
 _TOKEN = re.compile(
@@ -132,7 +134,8 @@ def _breaks(items: list[str | Group]) -> list[int]:
         if token in ("", "\\", r"\,", r"\;"):
             continue
         depth += (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}"))
-        rank = _RANKS.get(token)
+        is_power_of_ten = item == r"\times" and items[index + 1 : index + 4] == ["0", "0", "^"]  # zeroed
+        rank = None if is_power_of_ten else _RANKS.get(token)
         place = index + (rank in (0, 3))
         if rank is not None and (after_operand or rank == 0) and 0 < place < len(items):
             places.setdefault((depth, rank), []).append(place)
@@ -210,6 +213,15 @@ def aligned(latex: str) -> tuple[str, tuple[Line, ...]]:
         if left and left.count("(") == left.count(")") and maths_width(left) <= LEAD:
             return left, lines("{}" + right, LINE - LEAD)
     return "", lines(latex, LINE - LEAD)
+
+
+def runs(line: Line) -> list[tuple[str, float]]:
+    """A line as short runs, which a browser wraps on a phone. One that is too long for that has its width."""
+    found = []
+    for latex, _ in lines(line.latex, PHONE_LINE, inf):
+        width, space = maths_width(latex), r"\," * latex.endswith((",", ";"))
+        found.append((latex + space, width if width > PHONE_LINE else 0))
+    return found
 
 
 def breakable(text: str, mark: str, longest: int = 30) -> str:
