@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from types import MappingProxyType
 from typing import TypeAlias
 from urllib.parse import quote
 
@@ -74,15 +75,11 @@ def _parse(markup: str) -> tuple[Span | _Slot, ...]:
     return tuple(spans)
 
 
-def prose(markup: str, slots: Mapping[str, Prose] | None = None) -> Prose:
+def prose(markup: str, slots: Mapping[str, Prose] = MappingProxyType({})) -> Prose:
     """Read an author's markup: `$maths$`, `**bold**`, `` `code` `` and `{slot}`.
 
     Users' text goes in `slots`, never in `markup`: a slot's content is not read as markup.
     """
-    return _without_slots(markup) if slots is None else _filled(markup, slots)
-
-
-def _filled(markup: str, slots: Mapping[str, Prose]) -> Prose:
     spans: list[Span] = []
     for span in _parse(markup):
         if isinstance(span, _Slot):
@@ -90,11 +87,6 @@ def _filled(markup: str, slots: Mapping[str, Prose]) -> Prose:
         else:
             spans.append(span)
     return tuple(spans)
-
-
-@lru_cache(maxsize=4096)
-def _without_slots(markup: str) -> Prose:
-    return _filled(markup, {})
 
 
 def slots_in(markup: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 from byhand.algorithm.recorder import Recorder
@@ -140,7 +139,7 @@ class Board:
             end = ends[families[start]]
             while end > start + 1 and (further := max(map(ends.__getitem__, families[start:end]))) > end:
                 end = further  # families that take turns are worked by one loop
-            title = _title(tuple([(name, variables[name]) for name in dict.fromkeys(families[start:end])]))
+            title = _title([(name, variables[name]) for name in dict.fromkeys(families[start:end])])
             if title != self._title:
                 self._begin(title)
             self._write_to(end)
@@ -198,8 +197,7 @@ class Board:
         return indexed(variable.symbol, [*letters, *scripts_for(rest, axes)])
 
 
-@lru_cache(maxsize=512)
-def _title(families: tuple[tuple[str, Variable], ...]) -> str:
+def _title(families: list[tuple[str, Variable]]) -> str:
     if titles := [variable.title for _, variable in families if variable.title]:
         return titles[0]
     *most, last = [

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial, wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -115,7 +115,7 @@ def topic_from(
         suits,
         bearing,
         layout,
-        cache(partial(text.sentence, "working")),
+        partial(text.sentence, "working"),
         in_order,
     )
     usual = [name for name, variable in variables.items() if variable.asked and name not in ask]

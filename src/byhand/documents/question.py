@@ -58,7 +58,6 @@ def _scalars(topic: Topic) -> tuple[str, ...]:
     return tuple(name for name in topic.inputs if _is_scalar(topic, name))
 
 
-@cache
 def _is_scalar(topic: Topic, name: str) -> bool:
     return isinstance(topic.inputs[name], kinds.Number) and not isinstance(topic.inputs[name], kinds.Vector)
 
@@ -138,7 +137,6 @@ def _given(name: str, kind: kinds.Input, data: Data, style: Style) -> list[Block
     return [Paragraph((*about, ": ", *text, "."))]
 
 
-@lru_cache(maxsize=1024)
 def _told(topic: Topic, setting: int, names: tuple[str, ...]) -> frozenset[str]:
     """The inputs that a story states in full."""
     slots = slots_in(topic.settings[setting])

@@ -81,7 +81,6 @@ def _file(figure: Figure) -> tuple[str, bytes]:
     return f"byhand-{sha256(svg).hexdigest()[:16]}.svg", svg
 
 
-@lru_cache(maxsize=4096)
 def _as_text(latex: str) -> str | None:
     """A number alone needs no typesetting, which spares the reader's browser and Canvas's size limit."""
     number = bare_number(latex)

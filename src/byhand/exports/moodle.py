@@ -89,7 +89,6 @@ def _gap(response: Response, weight: int) -> str:
     return f"{{{weight}:{kind}:{'~'.join(alternatives)}}}"
 
 
-@lru_cache(maxsize=256)
 def _weights(parts: tuple[tuple[Fraction, int], ...]) -> list[int]:
     """The weight of each gap, from each part's marks and number of gaps.
 

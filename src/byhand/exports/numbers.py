@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
 
 from byhand.maths.numbers import Value, as_decimal, fraction
 
@@ -27,7 +26,6 @@ def hair(width: Value) -> Value:
     return width * fraction(1, 100_000)
 
 
-@lru_cache(maxsize=256)
 def points(marks: Fraction | int) -> str:
     """Marks to at most three decimal places."""
     return f"{Decimal(round(marks * 1000)).scaleb(-3).normalize():f}"

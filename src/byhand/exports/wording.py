@@ -1,7 +1,6 @@
 """What an exported question says, before it is answered and after."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 
 from byhand.documents.blocks import Block, Cell, GridCell, Heading, Paragraph, Table
 from byhand.exports import lists
@@ -33,7 +32,6 @@ def statement(
     return [*blocks, Paragraph((" ".join(filter(None, remarks)),))] if remarks else blocks
 
 
-@lru_cache(maxsize=16)
 def _rounding(rounding: Rounding, style: Style) -> str:
     return rounding.instruction(style)
 

@@ -157,7 +157,6 @@ def script(index: int | str) -> str:
     return literal(index) if isinstance(index, str) else str(index)
 
 
-@lru_cache(maxsize=8192, typed=True)
 def sub(symbol: str, *indices: int | str) -> str:
     """A symbol with subscripts: `sub("w", 2, 1)`."""
     return indexed(symbol, list(map(script, indices)))

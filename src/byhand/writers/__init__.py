@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -42,7 +41,6 @@ def extension(format: str) -> str:
     return "txt" if format == "text" else format
 
 
-@cache
 def _writer(format: str) -> Any:
     return import_module(f"{__name__}.{_MODULES[format_for(format, None)]}")
 

@@ -22,7 +22,6 @@ def _font_files() -> dict[str, bytes]:
     return {f"fonts/{path.name}": path.read_bytes() for path in (MATHS_FONT, MATHS_FONT_LICENCE)}
 
 
-@cache
 def _font_uri() -> str:
     return "data:font/woff2;base64," + b64encode(MATHS_FONT.read_bytes()).decode("ascii")
 

@@ -91,12 +91,10 @@ def _line(line: Line) -> dict[str, Any]:
     return {"tree": _row(elements(line.latex)), "alt": plain(line.latex), "wide": line.scale < 1}
 
 
-@lru_cache(maxsize=4096)
 def _maths(latex: str, limit: float) -> list[dict[str, Any]]:
     return list(map(_line, lines(latex, limit)))
 
 
-@lru_cache(maxsize=4096)
 def _equation(latex: str) -> dict[str, Any]:
     """`lines` is the whole equation, for a template that centres it."""
     left, right = aligned(latex)

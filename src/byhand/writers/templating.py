@@ -30,7 +30,6 @@ def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
             yield name, path
 
 
-@cache
 def built_in() -> dict[str, Path]:
     """The templates that ship with byhand, by name."""
     return dict(sorted(_files_in(BUILT_IN)))
