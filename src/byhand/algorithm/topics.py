@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial, wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
-from byhand.algorithm.changes import Change, names_used
+from byhand.algorithm.changes import Change
 from byhand.algorithm.layout import Board, Run
 from byhand.algorithm.solver import Algorithm, Special
 from byhand.algorithm.text import bullets, read_text
@@ -77,11 +77,6 @@ def topic_from(
 
     if not text.items["stories"]:
         raise TopicError(f"{text.path}: add a story, as `- plain: ...` under the heading `## Stories`.")
-    for name, change in slips.items():
-        try:
-            names_used(change)
-        except (SyntaxError, AttributeError, TypeError):
-            raise TopicError(f"{file}: the slip {name!r} is not Python: {change!r}") from None
 
     for name in (slip_if or {}).keys() - slips.keys():
         raise TopicError(f"{file}: in slip_if, {name!r} is not one of the slips.")
@@ -125,7 +120,7 @@ def topic_from(
         suits,
         bearing,
         layout,
-        cache(partial(text.sentence, "working")),
+        partial(text.sentence, "working"),
         in_order,
         slip_if=slip_if or {},
         occasional=occasional,

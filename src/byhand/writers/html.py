@@ -9,9 +9,9 @@ from markupsafe import Markup
 from byhand.documents.blocks import Document
 from byhand.maths.latex import mathml
 from byhand.writers.pictures import SideFiles, data_uri, size
-from byhand.writers.tables import shrinkage
+from byhand.writers.tables import least_width, shrinkage
 from byhand.writers.templating import BUILT_IN, Dialect
-from byhand.writers.wrapping import aligned, lines
+from byhand.writers.wrapping import aligned, lines, runs
 
 MATHS_FONT = BUILT_IN / "html" / "fonts" / "stix-two-math.woff2"
 MATHS_FONT_LICENCE = MATHS_FONT.with_name("OFL.txt")
@@ -22,7 +22,6 @@ def _font_files() -> dict[str, bytes]:
     return {f"fonts/{path.name}": path.read_bytes() for path in (MATHS_FONT, MATHS_FONT_LICENCE)}
 
 
-@cache
 def _font_uri() -> str:
     return "data:font/woff2;base64," + b64encode(MATHS_FONT.read_bytes()).decode("ascii")
 
@@ -34,6 +33,8 @@ DIALECT = Dialect(
         "code_point": ord,
         "lines": lines,
         "aligned": aligned,
+        "runs": runs,
+        "least_width": least_width,
         "shrinkage": shrinkage,
         "size": size,
     },
