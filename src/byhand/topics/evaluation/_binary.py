@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 
 from byhand.author import (
+    Board,
     Count,
     Draw,
     Exhibit,
-    Expr,
     Givens,
     InputError,
     Label,
     Labels,
     Pairs,
+    Run,
     Slips,
     StrayLabel,
     Variable,
-    Work,
     excerpt,
     require_same_length,
 )
@@ -39,21 +39,6 @@ VARIABLES = {
     "fn": Variable("the number of false negatives", minimum=0, symbol="FN"),
     "tn": Variable("the number of true negatives", minimum=0, symbol="TN"),
 }
-SYMBOLS = {
-    "TP": "true positives: positive items that were predicted positive",
-    "FP": "false positives: negative items that were predicted positive",
-    "FN": "false negatives: positive items that were predicted negative",
-    "TN": "true negatives: negative items that were predicted negative",
-}
-SETTINGS = (
-    "A binary classifier gives {given}.",
-    "A spam filter is tested on a batch of e-mails, with spam as the positive class. It gives {given}.",
-    "A screening test is compared with a confirmed diagnosis, with disease as the positive class. "
-    "It gives {given}.",
-    "A sentiment model marks reviews as favourable (the positive class) or not. "
-    "On a test set it gives {given}.",
-    "A bank's fraud detector flags card payments, with fraud as the positive class. An audit gives {given}.",
-)
 # The positive and the negative label of each story. Every topic about two classes tells them in this order.
 _STORY_CLASSES: tuple[tuple[int | str, int | str], ...] = (
     (1, 0),
@@ -62,7 +47,6 @@ _STORY_CLASSES: tuple[tuple[int | str, int | str], ...] = (
     ("favourable", "critical"),
     ("fraud", "genuine"),
 )
-COMPARE = "Compare each prediction with the true label, with {positive} as the positive class."
 
 _USUAL_PAIRS = (("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("positive", "negative"))
 _OUTCOMES = {(True, True): "tp", (False, True): "fp", (True, False): "fn", (False, False): "tn"}
@@ -170,29 +154,12 @@ SLIPS: Slips = {
 }
 
 
-def count_outcomes(work: Work, found: Sequence[str], *, symmetric: bool = False) -> list[Expr]:
-    """Record the four counts. For a `symmetric` measure, it is no slip to mix the two classes up."""
-    tp, fp, fn, tn = right = [found.count(name) for name in COUNTS]
-    mistaken = {
-        "swapped false positives and false negatives": (tp, fn, fp, tn),
-        "took the other class as positive": (tn, fn, fp, tp),
-        "counted every correct prediction as a true positive": (tp + tn, fp, fn, 0),
-    }
-    slips = {} if symmetric else mistaken
-    return [
-        work.count(name, name.upper(), right[i], slips={slip: wrong[i] for slip, wrong in slips.items()})
-        for i, name in enumerate(COUNTS)
-    ]
-
-
-def counts(work: Work, data: Givens, *, symmetric: bool = False) -> list[Expr]:
-    """TP, FP, FN and TN: as given, or counted from the labels. TN is None if it is not known."""
-    if data["y_true"] is None:
-        return [data["tp"], data["fp"], data["fn"], data["tn"]]
-    work.begin("Count the outcomes")
-    work.say(COMPARE, positive=data["positive"])
-    found = outcomes(data["y_true"], data["y_pred"], data["positive"])
-    return count_outcomes(work, found, symmetric=symmetric)
+def lay_out_counts(board: Board, run: Run) -> None:
+    """The stage that counts the outcomes, if labels were given."""
+    if run.y_true:
+        board.stage("count")
+        board.say("compare", positive=run.positive)
+        board.steps(run.tn)
 
 
 def needs_labels(draw: Draw) -> bool:

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from byhand.author import (
+    Board,
     Draw,
     Exhibit,
     Expr,
@@ -13,14 +15,15 @@ from byhand.author import (
     Labels,
     Matrix,
     Pairs,
+    Run,
     StrayLabel,
-    Work,
     excerpt,
     require_same_length,
-    sub,
 )
+from byhand.topics.evaluation import _items
 
 MOST_CLASSES = 100
+AXES = ("labels", "labels")
 LABELS = Labels("", "the classes; in the order of the matrix", optional=True, longest=MOST_CLASSES)
 
 _NOT_BOTH = "Give either the matrix or the labels y_true and y_pred, not both."
@@ -29,7 +32,14 @@ _NOT_BOTH = "Give either the matrix or the labels y_true and y_pred, not both."
 def matrix_input(about: str) -> Matrix:
     """The input for a square matrix of counts."""
     return Matrix(
-        "n", about, optional=True, whole=True, minimum=0, longest=MOST_CLASSES, most_rows=MOST_CLASSES
+        "n",
+        about,
+        optional=True,
+        whole=True,
+        minimum=0,
+        longest=MOST_CLASSES,
+        most_rows=MOST_CLASSES,
+        axes=AXES,
     )
 
 
@@ -70,7 +80,7 @@ def tally(pairs: Pairs, given: Givens) -> Givens:
 
 
 def prepare(given: Givens) -> Givens:
-    """Check that there is a square matrix or two lists of labels, and that the classes fit."""
+    """Check that there is a square matrix or two lists of labels, and settle the classes."""
     named = given.get("labels")
     if named and len(set(named)) < len(named):
         raise InputError(f"labels: {excerpt(Counter(named).most_common(1)[0][0])} stands twice.")
@@ -78,8 +88,8 @@ def prepare(given: Givens) -> Givens:
         if "y_true" not in given or "y_pred" not in given:
             raise InputError("Give both y_true and y_pred, or a matrix of counts.")
         require_same_length(y_true=given["y_true"], y_pred=given["y_pred"])
-        _classes(Counter(zip(given["y_true"], given["y_pred"], strict=True)), named)
-        return given
+        pairs = Counter(zip(given["y_true"], given["y_pred"], strict=True))
+        return given | {"labels": _classes(pairs, named)}
     if "y_true" in given or "y_pred" in given:
         raise InputError(_NOT_BOTH)
     rows, columns = len(given["matrix"]), len(given["matrix"][0])
@@ -92,36 +102,33 @@ def prepare(given: Givens) -> Givens:
         raise InputError(f"The matrix has {rows} classes, but labels names {len(named)}.")
     if not any(map(any, given["matrix"])):
         raise InputError("All the counts are 0, so there are no examples to evaluate.")
-    return given
+    return given | {"labels": named or [*range(1, rows + 1)]}
 
 
-def _names(labels: list[int | str] | None, size: int) -> list[int | str]:
-    return labels or [*range(1, size + 1)]
+def count_pairs(first, second, labels):
+    pairs = Counter(zip(first, second))
+    cell = [[pairs[row, column] for column in labels] for row in labels]
+    return cell
 
 
-def exhibit(given: Givens, corner: str) -> Exhibit:
-    """The matrix that is given, with the classes along both edges."""
-    names = [str(name) for name in _names(given.get("labels"), len(given["matrix"]))]
-    rows = [[name, *row] for name, row in zip(names, given["matrix"], strict=True)]
-    return Exhibit(("matrix", "labels"), "", [corner, *names], rows)
+def _table(given: Givens, matrix: Sequence[Sequence[Any]], corner: str) -> tuple[list[str], list[list[Any]]]:
+    """The header and the rows of a matrix, with the classes along both edges."""
+    names = list(map(str, given["labels"]))
+    return [corner, *names], [[name, *row] for name, row in zip(names, matrix, strict=True)]
 
 
-def cells(
-    work: Work, data: Givens, corner: str, *, transposed: bool = False
-) -> tuple[list[int | str], list[list[Expr]]]:
-    """The classes and the matrix: as given, or counted from the labels."""
-    if data["matrix"] is not None:
-        return _names(data["labels"], len(data["matrix"])), data["matrix"]
-    pairs = Counter(zip(data["y_true"], data["y_pred"], strict=True))
-    classes = _classes(pairs, data["labels"])
-    work.begin("Count each pair of labels")
-    matrix = [
-        [work.count(f"cell[{i},{j}]", sub("n", i, j), count) for j, count in enumerate(row, 1)]
-        for i, row in enumerate(_counted(pairs, classes, transposed=transposed), 1)
-    ]
-    rows = [[str(name), *row] for name, row in zip(classes, matrix, strict=True)]
-    work.table("", [corner, *map(str, classes)], rows)
-    return classes, matrix
+def display(given: Givens, corner: str, **headers: str) -> list[Exhibit]:
+    """The matrix that is given, or the two lists under these headers."""
+    if "matrix" in given:
+        return [Exhibit(("matrix", "labels"), "", *_table(given, given["matrix"], corner))]
+    return [_items.exhibit(given, **headers)]
+
+
+def lay_out_counts(board: Board, run: Run, corner: str) -> None:
+    """The stage that counts the matrix, if labels were given."""
+    if run.y_true:
+        board.stage("count")
+        board.table("", *_table(run.given, run.matrix, corner))
 
 
 def heat_map(
@@ -156,14 +163,12 @@ def draw_givens(draw: Draw, names: Sequence[str], size: int, agreeing: range, di
 
 
 def as_labels(given: Givens) -> str:
-    """Code that leaves `classes`, and `first`, `second` and `weights` for scikit-learn."""
+    """Code that leaves `first`, `second` and `weights` for scikit-learn."""
     if given["matrix"] is None:
-        classes = _classes(Counter(zip(given["y_true"], given["y_pred"], strict=True)), given["labels"])
-        return f"classes = {classes!r}\nfirst, second, weights = y_true, y_pred, None\n"
+        return "first, second, weights = y_true, y_pred, None\n"
     axes = "second, first" if given.get("rows") == "predicted" else "first, second"
     return (
-        f"classes = {_names(given['labels'], len(given['matrix']))!r}\n"
         "# One item for each cell of the matrix, weighted by its count.\n"
-        f"{axes} = zip(*[(row, column) for row in classes for column in classes])\n"
+        f"{axes} = zip(*[(row, column) for row in labels for column in labels])\n"
         "weights = [count for row in matrix for count in row]\n"
     )

@@ -1,41 +1,48 @@
 """The share of predictions that are right."""
 
-from typing import Any
-
-from byhand.author import Answers, Draw, Givens, Library, Topic, Variable, Work, probability, total
+from byhand.author import Board, Draw, Givens, Library, Run, Slips, Variable, probability, topic_from
 from byhand.topics.evaluation import _binary
+from byhand.topics.evaluation._binary import count_labels
 
 
-def solve(work: Work, **data: Any) -> Answers:
-    tp, fp, fn, tn = _binary.counts(work, data, symmetric=True)
-    n = work.step("items", "N", total([tp, fp, fn, tn]), title="Count the items")
-    slips = {
-        "left the true negatives out of the correct predictions": tp / n,
-        "divided by the positive predictions, which gives precision": tp / (tp + fp),
-        "counted the wrong predictions in place of the right ones": (fp + fn) / n,
-    }
-    accuracy = work.step("accuracy", "A", (tp + tn) / n, title="Accuracy", slips=slips)
-    slips = {"counted only the false positives as errors": fp / n}
-    error_rate = work.step("error_rate", "E", 1 - accuracy, title="Error rate", slips=slips)
+def accuracy_and_error_rate(tp, fp, fn, tn, y_true, y_pred, positive):
+    if y_true is not None:
+        tp, fp, fn, tn = count_labels(y_true, y_pred, positive)
+    items = tp + fp + fn + tn
+    accuracy = (tp + tn) / items
+    error_rate = 1 - accuracy
+    return accuracy, error_rate
 
-    larger_class = max(tp.value + fn.value, fp.value + tn.value)
-    if larger_class >= tp.value + tn.value:
-        work.note(
-            "Always predicting the commoner class would get {larger} of the {n} items right, so this "
-            "classifier is no more accurate than that.",
-            larger=larger_class,
-            n=n,
-        )
-    return {"accuracy": accuracy, "error_rate": error_rate}
+
+SLIPS: Slips = {
+    "no-true-negatives": "accuracy = tp / items",
+    "precision": "accuracy = tp / (tp + fp)",
+    "wrong-predictions": "accuracy = (fp + fn) / items",
+    "no-false-negatives": "error_rate = fp / items",
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    _binary.lay_out_counts(board, run)
+    board.stage("items", run.items)
+    board.stage("accuracy", run.accuracy)
+    board.stage("error-rate", run.error_rate)
+    right, larger = int(run.tp + run.tn), int(max(run.tp + run.fn, run.fp + run.tn))
+    board.note("better" if right > larger else "no-better", right=right, larger=larger, items=run.items)
 
 
 def draw(draw: Draw) -> Givens:
-    if draw.difficulty != "easy" or _binary.needs_labels(draw):
-        return _binary.draw_counts(draw)
-    items = draw.choice((20, 25, 40, 50, 100))
-    fp, fn = draw.integer(1, items // 5), draw.integer(1, items // 5)
-    tp = draw.integer(3, items - fp - fn - 3)
-    return {"tp": tp, "fp": fp, "fn": fn, "tn": items - tp - fp - fn}
+    """Above `easy`, positives are the rarer class, so that a high accuracy may be worth little."""
+    if _binary.needs_labels(draw):
+        return _binary.draw_labels(draw)
+    if draw.difficulty == "easy":
+        items = draw.choice((20, 25, 40, 50, 100))
+        fp, fn = draw.vector(2, 1, items // 5)
+        tp = draw.integer(3, items - fp - fn - 3)
+        return {"tp": tp, "fp": fp, "fn": fn, "tn": items - tp - fp - fn}
+    scale = draw.level(1, 1, 10)
+    tp, fp, fn = draw.integer(5 * scale, 30 * scale), *draw.vector(2, 2 * scale, 20 * scale)
+    return {"tp": tp, "fp": fp, "fn": fn, "tn": draw.integer(90 * scale, 300 * scale)}
 
 
 def library(given: Givens) -> Library:
@@ -49,40 +56,26 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="accuracy",
+TOPIC = topic_from(
+    accuracy_and_error_rate,
     area="evaluation",
-    title="Accuracy and error rate",
-    task="find how often a classifier is right",
-    explanation="""
-        **Accuracy** is the share of all predictions that are right. There are two ways to be right: a true
-        positive and a true negative. The **error rate** is the share that are wrong, so the two add up to 1.
-
-        Accuracy misleads when one class is rare. If 1 patient in 100 is ill, a test that calls everyone
-        healthy has an accuracy of 0.99 and finds nobody.
-    """,
-    formulas=[r"N=TP+FP+FN+TN", r"A=\frac{TP+TN}{N},\quad E=1-A"],
-    symbols=_binary.SYMBOLS | {"N": "the number of items", "A,E": "the accuracy and the error rate"},
-    why="Every item counts the same, whichever class it belongs to, and every prediction is right or wrong.",
+    shared=["_binary.md"],
     inputs=_binary.INPUTS,
-    answers={"accuracy": "the accuracy", "error_rate": "the error rate"},
-    variables={
-        **_binary.VARIABLES,
-        "items": Variable("the number of items", minimum=1),
-        "accuracy": probability(),
-        "error_rate": probability(),
+    variables=_binary.VARIABLES
+    | {
+        "items": Variable("the number of items", minimum=1, symbol="N"),
+        "accuracy": probability(symbol="A"),
+        "error_rate": probability(symbol="E"),
     },
-    settings=_binary.SETTINGS,
-    notes=[
-        r"Check the error rate by counting the mistakes: it is also $\frac{FP+FN}{N}$.",
-        "Accuracy does not depend on which class is called positive.",
-    ],
-    prerequisites=["confusion-matrix"],
-    related=["precision-recall-f1", "specificity-mcc", "cohens-kappa"],
-    solve=solve,
+    answers={"accuracy": "the accuracy", "error_rate": "the error rate"},
+    formulas=[r"N=TP+FP+FN+TN", r"A=\frac{TP+TN}{N},\quad E=1-A"],
+    slips=SLIPS,
+    layout=layout,
     draw=draw,
     library=library,
     prepare=_binary.prepare,
     tally=_binary.tally,
     display=_binary.display,
+    prerequisites=["confusion-matrix"],
+    related=["precision-recall-f1", "specificity-mcc", "cohens-kappa"],
 )

@@ -1,61 +1,54 @@
 """The four outcomes of a binary classifier."""
 
-from typing import Any
+from dataclasses import replace
 
-from byhand.author import (
-    Answers,
-    Exhibit,
-    Expr,
-    Givens,
-    Library,
-    Math,
-    Topic,
-    Variable,
-    Work,
-    numbered,
-    total,
-)
+from byhand.author import Board, Draw, Exhibit, Givens, Library, Math, Run, Variable, numbered, topic_from
 from byhand.topics.evaluation import _binary, _classes
+from byhand.topics.evaluation._binary import count_labels
+
+MOST_ITEMS = 40  # longer lists are reduced to their counts, which would leave nothing to do
 
 
-def solve(work: Work, **data: Any) -> Answers:
-    y_true, y_pred, positive = data["y_true"], data["y_pred"], data["positive"]
-    if y_true is None:
-        tp, fp, fn, tn = (data[name] for name in _binary.COUNTS)
-        classes = ("positive", "negative")
-    else:
-        work.begin("Tally the items")
-        work.say(_binary.COMPARE, positive=positive)
-        found = _binary.outcomes(y_true, y_pred, positive)
-        rows = numbered(y_true, y_pred, [outcome.upper() for outcome in found])
-        work.table("", ["Item", "True", "Predicted", "Outcome"], rows)
-        work.begin("Count each outcome")
-        tp, fp, fn, tn = _binary.count_outcomes(work, found)
-        classes = (str(positive), str(next((x for x in y_true + y_pred if x != positive), "other")))
-
-    work.begin("Fill in the matrix")
-    cells = ((tp, fn), (fp, tn))
-    work.table(
-        "",
-        ["", *(f"Predicted: {name}" for name in classes)],
-        [[f"True: {name}", *map(_named, row)] for name, row in zip(classes, cells, strict=True)],
-    )
-    work.figure(lambda: _classes.heat_map(classes, cells))
-    work.say("As a check, the four cells add up to the number of items.")
-    work.step("items", "N", total([tp, fp, fn, tn]))
-    if fp.value != fn.value:
-        work.note(_COMMONER_ERROR[fp.value > fn.value], fp=fp, fn=fn)
-    return {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
+def confusion_matrix(tp, fp, fn, tn, y_true, y_pred, positive):
+    if y_true is not None:
+        tp, fp, fn, tn = count_labels(y_true, y_pred, positive)
+    items = tp + fp + fn + tn
+    return tp, fp, fn, tn
 
 
-_COMMONER_ERROR = {
-    True: "This classifier raises more false alarms ({fp}) than it misses positive items ({fn}).",
-    False: "This classifier misses more positive items ({fn}) than it raises false alarms ({fp}).",
-}
+def layout(board: Board, run: Run) -> None:
+    yes, no = "positive", "negative"
+    if run.y_true:
+        yes, no = run.positive, next((x for x in run.y_true + run.y_pred if x != run.positive), "other")
+        board.stage("name")
+        board.say("compare", positive=yes)
+        outcomes = map(str.upper, _binary.outcomes(run.y_true, run.y_pred, yes))
+        board.table("", ["Item", "True", "Predicted", "Outcome"], numbered(run.y_true, run.y_pred, outcomes))
+        board.stage("count", run.tn)
+    board.stage("matrix")
+    rows = [
+        [f"True: {yes}", Math(f"TP={run.tp}"), Math(f"FN={run.fn}")],
+        [f"True: {no}", Math(f"FP={run.fp}"), Math(f"TN={run.tn}")],
+    ]
+    board.table("", ["", f"Predicted: {yes}", f"Predicted: {no}"], rows)
+    board.figure(lambda: _classes.heat_map((yes, no), ((run.tp, run.fn), (run.fp, run.tn))))
+    board.say("check")
+    board.steps(run.items)
+    if run.fp != run.fn:
+        board.note("false-alarms" if run.fp > run.fn else "misses", fp=run.fp, fn=run.fn)
 
 
-def _named(count: Expr) -> Math:
-    return Math(f"{count.leaves[0].symbol}={count.value}")
+def draw(draw: Draw) -> Givens:
+    """The counts are drawn first, as those of random labels would be much the same on every paper."""
+    if draw.fixed.keys() - {"positive"}:
+        return _binary.draw_labels(draw)
+    yes, no = _binary.draw_classes(draw)
+    tp, tn = draw.sample(draw.level(range(1, 9), range(2, 15), range(5, 18)), 2)
+    fp, fn = draw.sample(draw.level(range(1, 7), range(1, 11), range(1, 12)), 2)
+    draw.require(tp * tn > fp * fn and tp + fp + fn + tn <= MOST_ITEMS)  # better than chance
+    pairs = draw.shuffled([(yes, yes)] * tp + [(no, yes)] * fp + [(yes, no)] * fn + [(no, no)] * tn)
+    y_true, y_pred = map(list, zip(*pairs, strict=True))
+    return {"y_true": y_true, "y_pred": y_pred, "positive": yes}
 
 
 def display(given: Givens) -> list[Exhibit]:
@@ -78,42 +71,21 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="confusion-matrix",
+TOPIC = topic_from(
+    confusion_matrix,
     area="evaluation",
-    title="The confusion matrix",
-    task="count a classifier's outcomes",
-    explanation="""
-        With two classes, one is called **positive**: the one that we are looking for, such as spam or a
-        disease. Each prediction then has one of four outcomes, and the **confusion matrix** counts them.
-
-        Read an outcome's name backwards. The second word is what the classifier said, and the first is
-        whether it was right. So a **false positive** is a false alarm, and a **false negative** is a miss.
-    """,
-    formulas=[r"\begin{bmatrix}TP&FN\\ FP&TN\end{bmatrix},\quad N=TP+FP+FN+TN"],
-    symbols=_binary.SYMBOLS | {"N": "the number of items"},
-    why="Each item has one true class and one predicted class, so it falls in exactly one cell. Rows are "
-    "the true classes and columns the predicted ones, with the positive class first.",
+    shared=["_binary.md"],
     inputs=_binary.INPUTS,
+    variables={name: replace(count, title="Read off the counts") for name, count in _binary.VARIABLES.items()}
+    | {"items": Variable("the number of items", minimum=1, symbol="N")},
     answers={"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN"},
-    variables={**_binary.VARIABLES, "items": Variable("the number of items", minimum=1)},
-    settings=[
-        "A binary classifier is tested on the items below.",
-        "A spam filter is tested on the e-mails below, with spam as the positive class.",
-        "A screening test is checked against each patient's diagnosis, with disease as the positive class.",
-        "A sentiment model marks the reviews below as favourable (the positive class) or critical.",
-        "A bank audits its fraud detector on the card payments below, with fraud as the positive class.",
-    ],
-    notes=[
-        "Books and libraries differ on which axis is the true class and which class comes first. "
-        "Read the labels of a matrix before its numbers.",
-        "Taking the other class as positive swaps TP with TN, and FP with FN.",
-    ],
-    related=["accuracy", "precision-recall-f1", "specificity-mcc", "multiclass-f1"],
-    solve=solve,
-    draw=_binary.draw_labels,
+    formulas=[r"\begin{bmatrix}TP&FN\\ FP&TN\end{bmatrix},\quad N=TP+FP+FN+TN"],
+    slips=_binary.SLIPS,
+    layout=layout,
+    draw=draw,
     library=library,
     prepare=_binary.prepare,
     tally=_binary.tally,
     display=display,
+    related=["accuracy", "precision-recall-f1", "specificity-mcc", "multiclass-f1"],
 )

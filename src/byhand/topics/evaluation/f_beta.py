@@ -1,56 +1,62 @@
 """The weighted harmonic mean of precision and recall."""
 
-from typing import Any
-
 from byhand.author import (
     ZERO_DIVISION,
-    Answers,
+    Board,
     Draw,
-    Expr,
     Givens,
     Library,
     Number,
-    Topic,
-    Work,
-    compare,
+    Run,
+    Slips,
+    Special,
     probability,
+    topic_from,
 )
 from byhand.topics.evaluation import _binary
+from byhand.topics.evaluation._binary import count_labels
 
 
-def solve(work: Work, beta: Expr, **data: Any) -> Answers:
-    tp, fp, fn, _ = _binary.counts(work, data)
-    if not tp.value:
-        work.begin("F-beta")
-        work.say("With no true positives, $P$ and $R$ cannot settle the score, so it comes from the counts.")
-        hits = (1 + beta**2) * tp
-        return {"f_beta": work.step("f_beta", r"F_\beta", hits / (hits + beta**2 * fn + fp))}
+def f_beta_score(tp, fp, fn, y_true, y_pred, positive, beta):
+    if y_true is not None:
+        tp, fp, fn, tn = count_labels(y_true, y_pred, positive)  # noqa: RUF059
+    precision = tp / (tp + fp)
+    recall = tp / (tp + fn)
+    f_beta = (1 + beta**2) * precision * recall / (beta**2 * precision + recall)
+    return f_beta
 
-    p = work.step("precision", "P", tp / (tp + fp), title="Precision")
-    r = work.step("recall", "R", tp / (tp + fn), title="Recall")
-    slips = {"left out the first factor, 1 plus beta squared": p * r / (beta**2 * p + r)}
-    if beta.value != 1:
-        slips |= {
-            "did not square beta": (1 + beta) * p * r / (beta * p + r),
-            "put the weight on the wrong term of the denominator": (1 + beta**2) * p * r / (p + beta**2 * r),
-            "ignored beta, which gives F1": 2 * p * r / (p + r),
-        }
-    f = work.step(
-        "f_beta", r"F_\beta", (1 + beta**2) * p * r / (beta**2 * p + r), title="F-beta", slips=slips
-    )
-    if beta.value != 1 and compare(p, r):
-        work.note(
-            "The score ({f}) is nearer to {favoured} than F1 would be, because beta is {side} 1.",
-            f=f,
-            favoured="recall" if beta.value > 1 else "precision",
-            side="above" if beta.value > 1 else "below",
-        )
-    return {"f_beta": f}
+
+SLIPS: Slips = {
+    "swapped-measures": "precision = tp / (tp + fn); recall = tp / (tp + fp)",
+    "no-first-factor": {"(1 + beta**2) * precision": "precision"},
+    "not-squared": {"beta**2": "beta"},
+    "wrong-term": {"beta**2 * precision + recall": "precision + beta**2 * recall"},
+    "no-beta": {"(1 + beta**2) * precision": "2 * precision", "beta**2 * precision": "precision"},
+}
+FROM_COUNTS = "f_beta = (1 + beta**2) * tp / ((1 + beta**2) * tp + beta**2 * fn + fp)"
+
+
+def layout(board: Board, run: Run) -> None:
+    _binary.lay_out_counts(board, run)
+    board.stage("precision", run.precision)
+    board.stage("recall", run.recall)
+    board.stage("f-beta")
+    if not run.tp:
+        board.say("from-counts")
+    elif run.beta != 1 and run.precision != run.recall:
+        board.note("nearer-recall" if run.beta > 1 else "nearer-precision", score=run.f_beta)
+    board.steps(run.f_beta)
 
 
 def draw(draw: Draw) -> Givens:
+    """A spam filter fears false alarms, and tests for disease and fraud fear misses."""
+    low, high = draw.level(((0.5,), (2, 3)), ((0.5,), (2, 3)), ((0.25, 0.5), (1.5, 2.5, 4)))
+    betas = {"spam": low, "screening": high, "fraud": high}.get(draw.story, low + high)
+    beta = draw.fixed.get("beta", draw.choice(betas))
+    if not (min(betas) < 1 > beta or max(betas) > 1 < beta):
+        draw.story = "plain"
     counts = {name: data for name, data in _binary.draw_counts(draw).items() if name != "tn"}
-    return counts | {"beta": draw.choice(draw.level((0.5, 2, 3), (0.5, 2, 3), (0.25, 0.5, 1.5, 2.5, 4)))}
+    return counts | {"beta": beta}
 
 
 def library(given: Givens) -> Library:
@@ -62,53 +68,31 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="f-beta",
+TOPIC = topic_from(
+    f_beta_score,
     area="evaluation",
-    title="The F-beta score",
-    task="weigh recall against precision",
-    explanation=r"""
-        F1 gives precision and recall the same weight, but a miss and a false alarm seldom cost the same.
-        The **F-beta score** treats recall as $\beta$ times as important as precision.
-
-        Choose $\beta$ above 1 when misses are worse, as in screening for a disease, and below 1 when false
-        alarms are worse, as in a spam filter. With $\beta=1$ the score is F1.
-    """,
+    shared=["_binary.md"],
+    inputs=_binary.INPUTS | {"beta": Number(r"\beta", "the recall weight", minimum=0, maximum=1000)},
+    conventions={"zero_division": ZERO_DIVISION},
+    variables=_binary.VARIABLES
+    | {
+        "precision": probability("the precision", symbol="P", asked=True),
+        "recall": probability("the recall", symbol="R", asked=True),
+        "f_beta": probability(symbol=r"F_\beta"),
+    },
+    answers={"f_beta": "the F-beta score"},
     formulas=[
         r"P=\frac{TP}{TP+FP},\quad R=\frac{TP}{TP+FN}",
         r"F_\beta=\frac{(1+\beta^2)PR}{\beta^2P+R}=\frac{(1+\beta^2)TP}{(1+\beta^2)TP+\beta^2FN+FP}",
     ],
-    symbols=_binary.SYMBOLS
-    | {"P,R": "precision and recall", r"\beta": "how many times as important recall is as precision"},
-    why=r"This is a harmonic mean in which recall has $\beta^2$ times the weight of precision, so one false "
-    r"negative costs as much as $\beta^2$ false positives.",
-    inputs=_binary.INPUTS | {"beta": Number(r"\beta", "the recall weight", minimum=0, maximum=1000)},
-    conventions={"zero_division": ZERO_DIVISION},
-    answers={"f_beta": "the F-beta score"},
-    variables={
-        **_binary.VARIABLES,
-        "precision": probability("the precision"),
-        "recall": probability("the recall"),
-        "f_beta": probability(),
-    },
-    settings=[
-        "A binary classifier is scored on the results below, with a recall weight of {beta}.",
-        "A spam filter is scored with a recall weight of {beta}. Spam is the positive class.",
-        "A screening test is scored with a recall weight of {beta}. Disease is the positive class.",
-        "A sentiment model is scored with a recall weight of {beta}. Favourable reviews are positive.",
-        "A bank scores its fraud detector with a recall weight of {beta}. Fraud is the positive class.",
-    ],
-    notes=[
-        r"In the denominator $\beta^2$ multiplies $P$, although it is recall that gains weight.",
-        r"The score lies between precision and recall. It tends to recall as $\beta$ grows, and to "
-        r"precision as $\beta$ shrinks to 0.",
-    ],
-    prerequisites=["precision-recall-f1"],
-    related=["specificity-mcc", "multiclass-f1", "average-precision"],
-    solve=solve,
+    slips=_binary.SLIPS | SLIPS,
+    special=[Special(lambda run: not run.tp, FROM_COUNTS)],
+    layout=layout,
     draw=draw,
     library=library,
     prepare=_binary.prepare_without_tn,
     tally=_binary.tally,
     display=_binary.display,
+    prerequisites=["precision-recall-f1"],
+    related=["specificity-mcc", "multiclass-f1", "average-precision"],
 )

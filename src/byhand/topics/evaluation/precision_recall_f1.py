@@ -45,10 +45,7 @@ SLIPS: Slips = {
 
 
 def layout(board: Board, run: Run) -> None:
-    if run.y_true:
-        board.stage("count")
-        board.say("compare", positive=run.positive)
-        board.steps(run.tn)
+    _binary.lay_out_counts(board, run)
     board.stage("precision", run.precision)
     board.stage("recall", run.recall)
     board.stage("f1")
