@@ -200,3 +200,18 @@ def test_wrong_answers_can_be_carried(topic):
 def test_the_error_rate_follows_a_carried_accuracy():
     problem = Source(TOPICS["accuracy"], "easy", 1).draw(0).problem
     assert run(problem, carried={"accuracy": Fraction(1, 4)}).targets()["error_rate"].value == Fraction(3, 4)
+
+
+@pytest.mark.parametrize("fixed", [{}, {"beta": 2}, {"beta": 0.5}])
+def test_beta_suits_its_story(fixed):
+    topic, favours_recall = TOPICS["f-beta"], {"spam": False, "screening": True, "fraud": True}
+    problems = [trace.problem for trace in map(Source(topic, "medium", 1, fixed).draw, range(40))]
+    told = {(topic.stories[problem.setting], problem.given["beta"] > 1) for problem in problems}
+    assert told & set(favours_recall.items())
+    assert not told & {(story, not above) for story, above in favours_recall.items()}
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+def test_a_drawn_confusion_matrix_is_left_to_be_counted(difficulty):
+    for trace in map(Source(TOPICS["confusion-matrix"], difficulty, 1).draw, range(40)):
+        assert "y_true" in trace.problem.given

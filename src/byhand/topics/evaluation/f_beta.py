@@ -53,7 +53,7 @@ def draw(draw: Draw) -> Givens:
     low, high = draw.level(((0.5,), (2, 3)), ((0.5,), (2, 3)), ((0.25, 0.5), (1.5, 2.5, 4)))
     betas = {"spam": low, "screening": high, "fraud": high}.get(draw.story, low + high)
     beta = draw.fixed.get("beta", draw.choice(betas))
-    if not (min(betas) < 1 > beta or max(betas) > 1 < beta):
+    if not any((beta > 1) == (usual > 1) for usual in betas):  # a fixed beta goes against the story
         draw.story = "plain"
     counts = {name: data for name, data in _binary.draw_counts(draw).items() if name != "tn"}
     return counts | {"beta": beta}

@@ -100,10 +100,10 @@ TOPIC = topic_from(
         "mcc": Variable(minimum=-1, maximum=1, symbol="MCC"),
     },
     answers={
-        "specificity": "specificity",
-        "npv": "NPV",
-        "balanced_accuracy": "balanced accuracy",
-        "mcc": "MCC",
+        "specificity": "the specificity",
+        "npv": "the NPV",
+        "balanced_accuracy": "the balanced accuracy",
+        "mcc": "the MCC",
     },
     ask=["specificity", "npv", "recall", "balanced_accuracy", "mcc"],
     formulas=[
