@@ -6,7 +6,7 @@ from byhand.author import Board, Draw, Exhibit, Givens, Library, Math, Run, Vari
 from byhand.topics.evaluation import _binary, _classes
 from byhand.topics.evaluation._binary import count_labels
 
-MOST_ITEMS = 27  # so that the table and its answer boxes share a page
+MOST_ITEMS = 20  # so that the table and its answer boxes share a page
 
 
 def confusion_matrix(tp, fp, fn, tn, y_true, y_pred, positive):
@@ -43,8 +43,8 @@ def draw(draw: Draw) -> Givens:
     if draw.fixed.keys() - {"positive"}:
         return _binary.draw_labels(draw)
     yes, no = _binary.draw_classes(draw)
-    tp, tn = draw.sample(draw.level(range(1, 9), range(1, 15), range(5, 15)), 2)
-    fp, fn = draw.sample(draw.level(range(1, 7), range(1, 12), range(2, 12)), 2)
+    tp, tn = draw.sample(draw.level(range(1, 9), range(1, 13), range(3, 12)), 2)
+    fp, fn = draw.sample(draw.level(range(1, 7), range(1, 10), range(2, 8)), 2)
     draw.require(tp * tn > fp * fn and tp + fp + fn + tn <= MOST_ITEMS)  # better than chance
     pairs = draw.shuffled([(yes, yes)] * tp + [(no, yes)] * fp + [(yes, no)] * fn + [(no, no)] * tn)
     y_true, y_pred = map(list, zip(*pairs, strict=True))
