@@ -205,7 +205,7 @@ class QuestionSetter:
         return Scheme(trace, asked, self.rounding, (shown, self._style.step_places))
 
     def _chosen_column(self) -> str:
-        """Which part multiple choice asks for: the last of the numbers that the most slips change."""
+        """Which part multiple choice asks for: the last final answer, not a label, that most slips change."""
         merits: Counter[str] = Counter()
         options = self.recipe.options
         for trace in self._pool.samples[:SAMPLES]:
@@ -213,7 +213,8 @@ class QuestionSetter:
             slips = Scheme(trace, list(parts.values()), self.rounding).slips
             for column, part in parts.items():
                 wrong = {slip.gives[part.name].key for slip in slips if part.name in slip.gives}
-                merits[column] += min(options - 1, len(wrong)) + options * (part.kind == "number")
+                is_answer, is_label = part.group in trace.answers, part.kind == "label"
+                merits[column] += min(options - 1, len(wrong)) + options * (2 * is_answer + (not is_label))
         return max(reversed(merits), key=merits.__getitem__)
 
     def _shared(self, slot: Slot, scheme: Scheme, columns: Sequence[str]) -> float:

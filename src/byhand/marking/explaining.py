@@ -15,8 +15,6 @@ from byhand.maths.numbers import last_place
 from byhand.questions.model import Box, Part, Question, Slip
 from byhand.trace.run import Trace
 
-FEW_MISTAKES = 2  # in a question, or one in every ten boxes of a large grid
-
 
 def _has_too_few_places(read: Read, box: Box) -> bool:
     """Whether an answer is the right one, rounded to fewer places but to two significant figures at least."""
@@ -61,6 +59,7 @@ class Explainer:
             has_drifted = has_drifted or not box.right.holds(self._reads[box.name].reply, cased=box.cased)
         self._look_for_an_unseen_mistake()
         self._await_pending_answers()
+        self._doubt_after_many_mistakes()
         self._hedge()
         deserving = (name for name, is_own in self._weakly.items() if is_own or len(self._unexplained) < 2)
         return Judgement(self._outcomes, self._shown() - len(self._unexplained), tuple(deserving))
@@ -131,8 +130,7 @@ class Explainer:
                     continue
                 if self._wrong[0] == name:  # it rests only on answers that are within the tolerance
                     return Outcome(name, read.typed, "right")
-                few = max(FEW_MISTAKES, len(self._boxes) // 10)
-                if (is_own or not self._unexplained) and len(self._unexplained) <= few:
+                if is_own or not self._unexplained:
                     return Outcome(name, read.typed, "follows")
                 if is_own or not is_far_fetched:
                     self._weakly[name] = is_own
@@ -194,6 +192,13 @@ class Explainer:
                     box.name, self._reads[box.name].typed, "unreadable", reason=reason
                 )
                 self._unexplained.remove(box)
+
+    def _doubt_after_many_mistakes(self) -> None:
+        """Much of another paper's table follows from its own cells, so only one mistake is followed on trust."""
+        for name in self._wrong if len(self._unexplained) > 1 else ():
+            if (outcome := self._outcomes[name]).result == "follows" and not outcome.slip:
+                self._outcomes[name] = Outcome(name, outcome.typed, "wrong", consistent=True)
+                self._weakly[name] = True
 
     def _hedge(self) -> None:
         """A slip is certain only if no other mistake is needed to explain the answers."""

@@ -20,8 +20,8 @@ _VERDICTS = {
     "marked": "Marked by your teacher.",
 }
 _CONSISTENT = (
-    "It follows from your earlier answers, but would do so whatever the question's numbers, so only your "
-    "working can earn its marks."
+    "It follows from your earlier answers, but that alone shows too little of this problem's working, so "
+    "your teacher decides whether it earns marks."
 )
 
 
