@@ -115,10 +115,12 @@ class Board:
         header: Sequence[Any],
         rows: Sequence[Sequence[Any]],
         marked: Collection[tuple[int, int]] = (),
+        **slots: Any,
     ) -> None:
         """Show values as a table. The caption may be empty. `marked` holds (row, column), from 0."""
         self.steps(rows)
-        self._work.table(caption and self._sentence(caption), _shown(header), _shown(rows), marked)
+        shown = {slot: _shown(value) for slot, value in slots.items() if caption}
+        self._work.table(caption and self._sentence(caption), _shown(header), _shown(rows), marked, **shown)
 
     def matrix(self, symbol: str, rows: Sequence[Sequence[Any]]) -> None:
         """Show values as a matrix."""

@@ -49,6 +49,7 @@ class Algorithm:
     sentence: Callable[[str], str] = str
     in_order: Sequence[str] = ()
     declared: bool = True
+    slip_if: Mapping[str, Callable[[Run], object]] = field(default_factory=dict)
     _variants: dict[object, "Variant"] = field(default_factory=dict)
 
     @cached_property
@@ -214,7 +215,8 @@ class Finished(NamedTuple):
 
     def slips(self) -> list[str]:
         """The ids of the slips that can be made."""
-        return list(self.variant.slipped)
+        applies = self.variant.algorithm.slip_if
+        return [name for name in self.variant.slipped if name not in applies or applies[name](self.run)]
 
     def harmless_slips(self) -> Iterator[str]:
         """Those that change no answer. Floats tell that far faster than a traced run would."""
@@ -226,7 +228,7 @@ class Finished(NamedTuple):
                 result = function(*(plain if is_flat else _copied(plain)))
                 if not name:
                     right = result
-                elif not _differs(result, right):
+                elif not _differs(result, right) and name in self.slips():
                     yield name
             except _DEAD_ENDS:
                 if not name:

@@ -50,6 +50,7 @@ def topic_from(
     answers: Mapping[str, str],
     conventions: Mapping[str, Convention] | None = None,
     slips: Mapping[str, Change] | None = None,
+    slip_if: Mapping[str, Callable[[Run], object]] | None = None,
     special: Sequence[Special] = (),
     refuse: Mapping[str, Callable[[Run], object]] | None = None,
     suits: Callable[[Run], object] | None = None,
@@ -62,9 +63,9 @@ def topic_from(
 ) -> Topic:
     """The topic whose algorithm is this function, and whose prose is the `.md` file beside its own.
 
-    `slips` and `special` change the function. Four hooks read its finished run: `refuse` and `state_if` say
-    whether the refusal or the rule with each id applies, `suits` whether the problem is fit to draw, and
-    `layout` arranges the working. Other `fields` go to `Topic`. See docs/own-topics.md.
+    `slips` and `special` change the function. Hooks read its finished run: `slip_if`, `refuse` and `state_if`
+    say whether the slip, the refusal or the rule with each id applies, `suits` whether the problem is fit to
+    draw, and `layout` arranges the working. Other `fields` go to `Topic`. See docs/own-topics.md.
     """
     code, conventions, slips = function.__code__, conventions or {}, slips or {}
     file = Path(code.co_filename)
@@ -122,6 +123,7 @@ def topic_from(
         layout,
         cache(partial(text.sentence, "working")),
         in_order,
+        slip_if=slip_if or {},
     )
     usual = [name for name, variable in variables.items() if variable.asked and name not in ask]
     return Topic(
