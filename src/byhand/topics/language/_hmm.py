@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from byhand.author import (
     Board,
@@ -18,12 +18,9 @@ from byhand.author import (
     Matrix,
     Node,
     Vector,
-    Work,
     brief,
     literal,
     position,
-    renamed,
-    sub,
 )
 
 MOST_STATES, MOST_SYMBOLS = 30, 200
@@ -53,33 +50,12 @@ INPUTS = {
     ),
     "observations": Labels("o", "the observations", family="symbol", longest=200),
 }
-SYMBOLS = {
-    "o_t,T": "the observation at time $t$, and the number of observations",
-    r"\pi_j": "the probability of starting in state $j$",
-    "a_{i,j}": "the probability of moving from state $i$ to state $j$",
-    "b_j(o)": "the probability that state $j$ emits the symbol $o$",
+_NAMES = {  # each story's states and symbols
+    "plain": ("A B C", "x y z"),
+    "weather": ("Sunny Rainy Windy", "bike bus car"),
+    "machine": ("Good Worn Faulty", "hum rattle squeal"),
+    "watch": ("Resting Walking Running", "low raised high"),
 }
-RULES = ["Transitions run from a row's state to a column's, and there is no end state."]
-
-_STORIES = {  # with their states and symbols
-    "A hidden Markov model has the probabilities below, and emits the observations given.": (
-        "A B C",
-        "x y z",
-    ),
-    "A hidden Markov model infers each day's weather from how a friend travels to work.": (
-        "Sunny Rainy Windy",
-        "bike bus car",
-    ),
-    "A hidden Markov model infers the condition of a machine from the sound that it makes each hour.": (
-        "Good Worn Faulty",
-        "hum rattle squeal",
-    ),
-    "A hidden Markov model infers what the wearer of a watch is doing from a pulse reading each minute.": (
-        "Resting Walking Running",
-        "low raised high",
-    ),
-}
-SETTINGS = list(_STORIES)
 
 LIBRARY_MODEL = """
     import numpy as np
@@ -92,62 +68,8 @@ LIBRARY_MODEL = """
     sequence = [[symbols.index(symbol)] for symbol in observations]"""
 
 
-class Model(NamedTuple):
-    """`a[i][j]` leads from state i to state j. `b[t][j]` is for state j and the observation at t, from 0."""
-
-    states: list[str]
-    observations: list[str]
-    start: list[Expr]
-    a: list[list[Expr]]
-    b: list[list[Expr]]
-
-    @property
-    def is_small(self) -> bool:
-        return len(self.states) * len(self.observations) <= SMALL_TRELLIS
-
-
-def model(work: Work, given: Givens) -> Model:
-    """The givens, with the names of states and symbols in their subscripts."""
-    states, observations = given["states"], given["observations"]
-    start = [renamed(p, sub(r"\pi", state)) for p, state in zip(given["start"], states, strict=True)]
-    a = [
-        [renamed(p, sub("a", source, target)) for p, target in zip(row, states, strict=True)]
-        for row, source in zip(given["transition"], states, strict=True)
-    ]
-    if len(observations) > 1 and work.slip("read the transition table from column to row"):
-        a = [list(column) for column in zip(*a, strict=True)]
-    b = [
-        [
-            renamed(row[given["symbols"].index(seen)], f"{sub('b', state)}({literal(str(seen))})")
-            for row, state in zip(given["emission"], states, strict=True)
-        ]
-        for seen in observations
-    ]
-    return Model(states, observations, start, a, b)
-
-
-def cell(symbol: str, time: int, state: str) -> str:
-    """The symbol for a state at a time: v_2(Rainy)."""
-    return f"{sub(symbol, time)}({literal(str(state))})"
-
-
-def first_column(work: Work, hmm: Model, family: str, symbol: str) -> list[Expr]:
-    """The trellis at time 1."""
-    work.begin(f"Time 1: start in each state and emit “{hmm.observations[0]}”")
-    return [
-        work.step(
-            f"{family}[1,{j}]",
-            cell(symbol, 1, state),
-            start * b,
-            slips={"left out the start probabilities": b, "left out the first observation's emission": start},
-            spotlight=hmm.is_small or j == 1,
-        )
-        for j, (state, start, b) in enumerate(zip(hmm.states, hmm.start, hmm.b[0], strict=True), 1)
-    ]
-
-
 def show_trellis(
-    board: Board | Work,
+    board: Board,
     states: list[str],
     seen: list[str],
     symbol: str,
@@ -230,9 +152,9 @@ def draw(draw: Draw) -> Givens:
     n = draw.length("states", "start", "transition", "emission", otherwise=draw.level(2, 2, 3))
     seen = list({str(symbol).casefold(): symbol for symbol in fixed.get("observations", ())}.values())
     m = len(fixed["emission"][0]) if "emission" in fixed else max(len(seen), draw.level(2, 3, 3))
-    states, symbols = (words.split() for words in _STORIES[SETTINGS[draw.setting]])
+    states, symbols = (words.split() for words in _NAMES[draw.story])
     if max(n, m) > len(states):
-        draw.setting = 0
+        draw.story = "plain"
         states, symbols = [f"S{j + 1}" for j in range(n)], [f"x{k + 1}" for k in range(m)]
     unseen = [symbol for symbol in symbols if symbol not in {str(other).casefold() for other in seen}]
     symbols = fixed.get("symbols") or [*seen, *unseen][:m]
@@ -241,7 +163,9 @@ def draw(draw: Draw) -> Givens:
 
     def distribution(size: int, usual: int | None = None) -> list[Any]:
         row = draw.distribution(size, max(draw.level(1, 1, 2), len(str(2 * size - 1))))
-        if draw.setting and usual is not None:  # in a story, states persist and favour their own symbol
+        if (
+            draw.story != "plain" and usual is not None
+        ):  # in a story, states persist and favour their own symbol
             row.insert(usual, row.pop(row.index(max(row))))
         return row
 
