@@ -11,6 +11,7 @@ import byhand
 from byhand.catalogue import Catalogue
 from byhand.errors import InputError
 from byhand.trace.drawing import Source
+from byhand.trace.problem import pose
 from byhand.trace.run import run
 
 TOPICS = [
@@ -235,3 +236,42 @@ def test_slips_reach_what_is_asked_and_wrong_answers_can_be_carried(topic):
         ] == []
         wrong = {part.quantity.key: 2 if part.label is None else "x" for part in trace.targets().values()}
         assert run(trace.problem, carried=wrong).targets().keys() == trace.targets().keys()
+
+
+def splits(said, heard):
+    """The substitutions, deletions and insertions of every alignment, by brute force."""
+    if not said or not heard:
+        return {(0, len(said), len(heard))}
+    return (
+        {(s + (said[0] != heard[0]), d, i) for s, d, i in splits(said[1:], heard[1:])}
+        | {(s, d + 1, i) for s, d, i in splits(said[1:], heard)}
+        | {(s, d, i + 1) for s, d, i in splits(said, heard[1:])}
+    )
+
+
+@quick
+@given(*[st.lists(st.sampled_from("abc"), min_size=1, max_size=5)] * 2)
+def test_the_rule_for_ties_is_stated_only_where_the_errors_can_be_split_two_ways(said, heard):
+    every = splits(said, heard)
+    cheapest = {split for split in every if sum(split) == min(map(sum, every))}
+    inputs = {"reference": " ".join(said), "hypothesis": " ".join(heard)}
+    trace = run(pose(Catalogue().get("word-error-rate"), inputs))
+    assert tuple(trace.step(key).value for key in ("substitutions", "deletions", "insertions")) in cheapest
+    assert ("prefer a match" in written("word-error-rate", **inputs)) == (len(cheapest) > 1)
+
+
+def test_bleu_is_drawn_with_and_without_a_penalty_and_has_the_slips_to_suit():
+    traces = list(map(Source(Catalogue().get("bleu"), "easy", 1).draw, range(20)))
+    found = {(trace.answers["brevity_penalty"] < 1, "no-penalty" in trace.slips) for trace in traces}
+    assert found == {(True, True), (False, False)}
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+def test_rouge_is_drawn_so_that_the_order_of_the_words_matters(difficulty):
+    for trace in map(Source(Catalogue().get("rouge"), difficulty, 1).draw, range(10)):
+        assert trace.answers["rouge_l"] < trace.answers["rouge_1"]
+
+
+def test_case_is_mentioned_only_where_it_matters():
+    assert "capital" in written("edit-distance", source="Cat", target="act")
+    assert "capital" not in written("edit-distance", source="cat", target="act")

@@ -42,11 +42,14 @@ _ROLES = {
 }
 
 
-def sentence(draw: Draw, length: int) -> list[str]:
-    """A sentence of 5 to 11 words, such as "the cat chased a grey mouse in the garden"."""
+def sentence(draw: Draw, length: int, *, timed: bool = False) -> list[str]:
+    """A sentence of 5 to 11 words, such as "the cat chased a grey mouse in the garden".
+
+    One that is `timed` ends with a word such as "today", and has at least 6.
+    """
     scene = draw.choice(_SCENES) | _COMMON
     roles = _ORDER if length >= 9 else _ORDER[:7] + _ORDER[10:]
-    absent = draw.sample(_OPTIONAL, len(roles) - length)
+    absent = draw.sample(_OPTIONAL[:-1] if timed else _OPTIONAL, len(roles) - length)
     return [draw.choice(scene[role]) for role in roles if role not in absent]
 
 
@@ -64,11 +67,19 @@ def changed(draw: Draw, words: Sequence[str], count: int) -> list[str]:
     return result
 
 
+def _spare_places(words: Sequence[str]) -> list[int]:
+    return [place for place, word in enumerate(words) if word in _ROLES and _ROLES[word][0] in _OPTIONAL]
+
+
+def spare(words: Sequence[str]) -> int:
+    """How many words the sentence can lose and still read well."""
+    return len(_spare_places(words))
+
+
 def shortened(draw: Draw, words: Sequence[str], count: int = 1) -> list[str]:
     """The sentence without so many words: if possible, ones that it can spare. One word always stays."""
-    count = min(count, len(words) - 1)
-    spare = [place for place, word in enumerate(words) if word in _ROLES and _ROLES[word][0] in _OPTIONAL]
-    dropped = draw.sample(spare if len(spare) >= count else range(len(words)), count)
+    count, places = max(0, min(count, len(words) - 1)), _spare_places(words)
+    dropped = draw.sample(places if len(places) >= count else range(len(words)), count)
     return [word for place, word in enumerate(words) if place not in dropped]
 
 
@@ -78,11 +89,12 @@ def reordered(words: Sequence[str]) -> list[str]:
     return [*words[cut:], *words[:cut]]
 
 
-def padded(draw: Draw, words: Sequence[str]) -> list[str]:
-    """The sentence with a short word put in before its verb or, if that is unknown, its last word."""
+def padded(draw: Draw, words: Sequence[str], count: int) -> list[str]:
+    """The sentence with up to two words put in before its verb or, if that is unknown, its last word."""
     verbs = (place for place, word in enumerate(words) if word in _ROLES and _ROLES[word][0] == "verb")
     place = next(verbs, len(words) - 1)
-    return [*words[:place], draw.choice(("then", "just", "also")), *words[place:]]
+    extra = [draw.choice(("then", "also")), draw.choice(("quickly", "quietly", "finally"))]
+    return [*words[:place], *extra[:count], *words[place:]]
 
 
 def fixed_words(draw: Draw, *names: str) -> list[str]:

@@ -1,6 +1,14 @@
 """English words by length, chosen to share runs of letters."""
 
+from functools import cache
+
+from byhand.author import Draw
+
 _WORDS = """
+    act age air ant are arm art ash ate ban bar bat bed bet can cap car cat den die ear eat end era fan far
+    fat fin hat hen her hit ice ink lap law let lie man map mat men met net new not oak one ore pan pat pea
+    pen pet pin ran rat raw red sat saw sea set she sit tan tap tea ten the tie tin toe van war wet win
+
     able arch area bake band bare beat bend best bore cane care case cast chat chin coat core dare date dear
     dine east fare fast fate fear find fine gain gate hand hare hate hear heat hint lace lain lake land lane
     last late lean lend line lint list lone lore main mare mate mean meat mend mine mint near neat nest note
@@ -49,6 +57,27 @@ _WORDS = """
     standard straight stranger strength teaching terminal together training transfer treasure triangle
 """
 
-BY_LENGTH = {
-    length: [word for word in dict.fromkeys(_WORDS.split()) if len(word) == length] for length in range(4, 9)
+_BY_LENGTH = {
+    length: [word for word in dict.fromkeys(_WORDS.split()) if len(word) == length] for length in range(3, 9)
 }
+
+
+@cache
+def _holding(pair: str, length: int) -> list[str]:
+    return [word for word in _BY_LENGTH[length] if pair in word]
+
+
+def some_word(draw: Draw, length: int) -> str:
+    """A word of 3 to 8 letters."""
+    return draw.choice(_BY_LENGTH[length])
+
+
+def similar_word(draw: Draw, word: str, length: int) -> str:
+    """A word that has two neighbouring letters of this one in another place, so that aligning them pays."""
+    pairs = [(word[start : start + 2], start) for start in range(len(word) - 1)]
+    similar = [
+        other for pair, start in pairs for other in _holding(pair, length) if other.find(pair) != start
+    ]
+    some = [draw.choice(similar or _BY_LENGTH[length]) for _ in range(8)]
+    # A row of the table with no match in it is much the same in every problem.
+    return max(some, key=lambda other: len({*word} & {*other}) * (other != word))

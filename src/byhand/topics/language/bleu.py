@@ -1,102 +1,108 @@
 """BLEU for one sentence: clipped n-gram precisions, and a penalty for being short."""
 
+from math import exp, prod
+
 from byhand.author import (
     ZERO_DIVISION,
-    Answers,
-    Convention,
+    Board,
     Draw,
-    Expr,
     Givens,
     Library,
     Only,
+    Run,
     Size,
+    Slips,
     Text,
     Texts,
-    Topic,
     Variable,
-    Work,
-    exp,
-    lift,
-    mean,
-    minimum,
+    options,
     probability,
-    product,
-    sub,
-    total,
+    topic_from,
 )
 from byhand.topics.language import _sentences
-from byhand.topics.language._ngrams import ngrams
+from byhand.topics.language._ngrams import differ_in_case, has_punctuation
+from byhand.topics.language._ngrams import ngrams as count_ngrams
 
 
-def precision(work: Work, n: int, words: list[str], references: list[list[str]], smoothing: str) -> Expr:
-    work.begin(f"Precision of the {n}-grams")
-    found, allowed = ngrams(words, n), [ngrams(reference, n) for reference in references]
-    most = {ngram: max(counts[ngram] for counts in allowed) for ngram in found}
-    clipped = {ngram: min(count, most[ngram]) for ngram, count in found.items()}
-    unclipped = sum(count for ngram, count in found.items() if most[ngram])
-    rows = [[" ".join(ngram), found[ngram], most[ngram], clipped[ngram]] for ngram in found]
-    if n == 1:
-        work.say("The clipped count is the smaller of the two counts. Add up that column to get the matches.")
-    if rows:
-        cut = [(row, 3) for row, ngram in enumerate(found) if 0 < clipped[ngram] < found[ngram]]
-        in_reference = "In the reference" if len(references) == 1 else "Most in one reference"
-        work.table("", [f"{n}-gram", "In the candidate", in_reference, "Clipped"], rows, cut)
-    else:
-        work.say(f"The candidate has fewer than {n} words, so no {n}-gram exists.")
-
-    matches = work.step(f"matches[{n}]", sub("M", n), total(clipped.values()))
-    size = work.count(f"ngrams[{n}]", sub("T", n), found.total())
-
-    def share(top: Expr, bottom: Expr) -> Expr:
-        return (top + 1) / (bottom + 1) if smoothing == "add-one" and n > 1 else top / bottom
-
-    slips = {
-        "did not clip the counts": share(lift(unclipped), size),
-        "divided by the number of n-grams in the reference": share(matches, lift(allowed[0].total() or 1)),
-    }
-    return work.step(f"precisions[{n}]", sub("p", n), share(matches, size), slips=slips)
+def bleu_score(candidate, references, n, smoothing):
+    words, wanted = candidate.split(), [text.split() for text in references]
+    matches, ngrams, precisions = {}, {}, []
+    for k in range(1, n + 1):
+        found = count_ngrams(words, k)
+        allowed = [count_ngrams(text, k) for text in wanted]
+        most = {ngram: max(counts[ngram] for counts in allowed) for ngram in found}
+        matches[k] = sum(min(found[ngram], most[ngram]) for ngram in found)
+        ngrams[k] = sum(found.values())
+        if smoothing == "add-one" and k > 1:
+            precisions.append((matches[k] + 1) / (ngrams[k] + 1))
+        else:
+            precisions.append(matches[k] / ngrams[k])
+    lengths = sorted(len(text) for text in wanted)
+    closest = min(lengths, key=lambda length: abs(length - len(words)))
+    candidate_length, reference_length = len(words), closest
+    brevity_penalty = min(1.0, exp(1 - reference_length / candidate_length))
+    mean = prod(precisions) ** (1 / n) if n > 1 else precisions[0]
+    bleu = brevity_penalty * mean
+    return precisions, brevity_penalty, bleu
 
 
-def solve(work: Work, candidate: str, references: list[str], n: int, smoothing: str) -> Answers:
-    words, wanted = candidate.split(), [reference.split() for reference in references]
-    precisions = [precision(work, order, words, wanted, smoothing) for order in range(1, n + 1)]
+SLIPS: Slips = {
+    "unclipped": {"min(found[ngram], most[ngram])": "found[ngram] if most[ngram] else 0"},
+    "by-reference": "ngrams[k] = sum(allowed[0].values()) or 1",
+    "no-penalty": "bleu = mean",
+    "rewarded-length": "brevity_penalty = exp(1 - reference_length / candidate_length)",
+    "arithmetic-mean": {"prod(precisions) ** (1 / n)": "sum(precisions) / n"},
+}
 
-    work.begin("Brevity penalty")
-    closest = min(map(len, wanted), key=lambda length: (abs(length - len(words)), length))
-    work.say("Count the words of the candidate, and of the reference that is closest to it in length.")
-    c, r = work.count("candidate_length", "c", len(words)), work.count("reference_length", "r", closest)
-    penalty = work.step("brevity_penalty", r"\mathrm{BP}", minimum([1.0, exp(1 - r / c)]))
 
-    work.begin("BLEU")
-    geometric_mean = product(precisions) ** (lift(1) / n) if n > 1 else precisions[0]
-    slips = {"left out the brevity penalty": geometric_mean}
-    if n > 1:
-        slips["took the arithmetic mean of the precisions"] = penalty * mean(precisions)
-    bleu = work.step("bleu", r"\mathrm{BLEU}", penalty * geometric_mean, slips=slips)
-    if len(words) < n:
-        work.note(
-            f"No {n}-gram exists in so short a candidate, so this score says little. Use a smaller $n$."
-        )
-    elif bleu.value == 0 and precisions[0].value:
-        work.note("Some words match, yet BLEU is 0, because one precision is 0. Smoothing avoids this.")
-    return {"precisions": precisions, "brevity_penalty": penalty, "bleu": bleu}
+def is_tied(run: Run) -> bool:
+    """Whether a longer reference is as close to the candidate in length."""
+    return run.closest < len(run.words) and 2 * len(run.words) - run.closest in run.lengths
+
+
+def layout(board: Board, run: Run) -> None:
+    in_reference = "In the reference" if len(run.wanted) == 1 else "Most in one reference"
+    for k, now in enumerate(run.passes("matches"), 1):
+        board.stage("precision", k=k)
+        if k == 1:
+            board.say("clip")
+        counts = [(" ".join(ngram), count, now.most[ngram]) for ngram, count in now.found.items()]
+        if counts:
+            cut = [(row, 3) for row, (_, count, most) in enumerate(counts) if 0 < most < count]
+            rows = [[*row, min(row[1:])] for row in counts] + [["Total", run.ngrams[k], "", run.matches[k]]]
+            board.table("", [f"{k}-gram", "In the candidate", in_reference, "Clipped"], rows, cut)
+        else:
+            board.say("too-short", k=k)
+        board.steps(run.precisions[k - 1])
+    board.stage("penalty")
+    lengths = "lengths" if len(run.wanted) == 1 else "closest"
+    board.say(lengths, c=run.candidate_length, r=run.reference_length)
+    board.say("short" if run.brevity_penalty < 1 else "long-enough")
+    board.steps(run.brevity_penalty)
+    board.stage("bleu", run.bleu)
+    if len(run.words) < run.n:
+        board.note("says-little", n=run.n)
+    elif run.bleu == 0 and run.precisions[0]:
+        board.note("zero")
 
 
 def draw(draw: Draw) -> Givens:
     n = draw.fixed.get("n", draw.level(2, 3, 4))
-    length = draw.level(5 if n < 3 else 8, 8, 9)  # of the candidate
     own = _sentences.fixed_words(draw, "references", "candidate")
     if "candidate" in draw.fixed:
         longer = [*_sentences.changed(draw, own, 1), "today"]
         return {"references": [" ".join(longer)], "n": min(n, len(own))}
-    spare = 1 if own else draw.integer(1, min(3, 11 - length))
-    words = own or _sentences.sentence(draw, length + spare)
-    other = _sentences.shortened(draw, words, spare)
-    other = _sentences.changed(draw, other, draw.integer(0, draw.level(1, 2, 2)))
+    words = own or _sentences.sentence(draw, draw.integer(*draw.level((6, 10), (8, 11), (10, 11))))
+    if draw.integer(0, 3):
+        other = _sentences.shortened(draw, words, 1 if own else draw.integer(1, _sentences.spare(words) or 1))
+    else:  # so that the penalty is not always there
+        other = _sentences.padded(draw, words, draw.integer(1, 2))
+    other = _sentences.changed(draw, other, draw.integer(0, 3))
     other = ["the" if word == "a" else word for word in other]  # once too often, so that it is clipped
     references = [words, *(_sentences.changed(draw, words, 3) for _ in range(draw.level(0, 0, 1)))]
     n = min(n, len(other))
-    draw.require("n" in draw.fixed or "references" in draw.fixed or ngrams(other, n) & ngrams(words, n))
+    if "n" not in draw.fixed and "references" not in draw.fixed:
+        draw.require(count_ngrams(other, n) & count_ngrams(words, n))
     return {"candidate": " ".join(other), "references": list(map(" ".join, references)), "n": n}
 
 
@@ -120,73 +126,47 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="bleu",
+TOPIC = topic_from(
+    bleu_score,
     area="language",
-    title="BLEU",
-    task="score a translation",
-    explanation="""
-        **BLEU** scores a **candidate** translation by how much of it appears in one or more human
-        **references**. An **n-gram** is a run of $n$ words. Single words test the choice of words, and
-        longer runs test their order.
-
-        Plain precision is easy to cheat, so BLEU guards it twice. An n-gram's count is **clipped** to the
-        most times that it occurs in any one reference, so repeating a good word earns nothing. And a
-        **brevity penalty** lowers the score of a candidate that plays safe by saying too little.
-    """,
-    formulas=[
-        Only("smoothing", "none", r"p_k=\frac{M_k}{T_k}"),
-        Only("smoothing", "add-one", r"p_1=\frac{M_1}{T_1},\quad p_k=\frac{M_k+1}{T_k+1}\quad(k>1)"),
-        r"\mathrm{BP}=\min(1,e^{1-r/c}),\quad \mathrm{BLEU}=\mathrm{BP}\cdot(p_1\,p_2\cdots p_n)^{1/n}",
-    ],
-    symbols={
-        "M_k,T_k": "the sum of the clipped counts of the candidate's $k$-grams, and the number of them",
-        "p_k": "the precision of the $k$-grams",
-        "c,r": "the numbers of words in the candidate, and in the reference closest to it in length",
-        r"\mathrm{BP}": "the brevity penalty",
-    },
-    why="$M_k$ of the candidate's $T_k$ runs of $k$ words are found in a reference. The geometric mean of "
-    "these shares is high only if all of them are.",
     inputs={
         "candidate": Text("", "the candidate", most_words=500),
         "references": Texts("", "the references", most_words=500),
         "n": Size("n", "the longest n-gram", default=4, maximum=10),
     },
-    conventions={
-        "smoothing": Convention(
-            {
-                "none": "There is no smoothing.",
-                "add-one": "From 2-grams up, 1 is added to both the top and the bottom of each precision.",
-            }
-        ),
-        "zero_division": ZERO_DIVISION,
-    },
-    rules=[
-        "Letter case matters. The reference length is the one closest to the candidate's; of two as close, "
-        "the shorter. $p_k$ is the precision of the $k$-grams."
-    ],
-    answers={"precisions": "the n-gram precisions", "brevity_penalty": "the brevity penalty", "bleu": "BLEU"},
+    conventions={"smoothing": options("none", "add-one"), "zero_division": ZERO_DIVISION},
     variables={
-        "matches": Variable("the number of clipped matches for each length of n-gram", minimum=0),
-        "ngrams": Variable("the number of n-grams of each length in the candidate", minimum=0),
-        "candidate_length": Variable("the length of the candidate", minimum=1),
-        "reference_length": Variable("the length of the closest reference", minimum=1),
-        **dict.fromkeys(("precisions", "brevity_penalty", "bleu"), probability()),
+        "matches": Variable("the number of clipped matches for each length of n-gram", minimum=0, symbol="M"),
+        "ngrams": Variable("the number of n-grams of each length in the candidate", minimum=0, symbol="T"),
+        "precisions": probability(symbol="p"),
+        "candidate_length": Variable("the length of the candidate", minimum=1, symbol="c"),
+        "reference_length": Variable("the length of the closest reference", minimum=1, symbol="r"),
+        "brevity_penalty": probability(symbol=r"\mathrm{BP}"),
+        "bleu": probability(symbol=r"\mathrm{BLEU}"),
     },
-    ask=["precisions[1]", "precisions[2]", "brevity_penalty", "bleu"],
-    settings=[
-        "A candidate text is to be scored against what people wrote.",
-        "A system has translated a sentence into English, and its candidate is compared with human work.",
-        "A model has written a candidate caption for a photograph that people have also described.",
+    answers={"precisions": "the n-gram precisions", "brevity_penalty": "the brevity penalty", "bleu": "BLEU"},
+    formulas=[
+        Only("smoothing", "none", r"p_k=\frac{M_k}{T_k}"),
+        Only("smoothing", "add-one", r"p_1=\frac{M_1}{T_1},\quad p_k=\frac{M_k+1}{T_k+1}\quad(k>1)"),
+        r"\mathrm{BP}=\min(1,e^{1-r/c}),\quad \mathrm{BLEU}=\mathrm{BP}\cdot\left(\prod_k p_k\right)^{1/n}",
     ],
-    notes=[
-        "BLEU runs from 0 to 1, and is often reported multiplied by 100.",
-        "BLEU was designed for whole test sets: the counts are added up over all the sentences before "
-        "dividing.",
-    ],
-    prerequisites=["precision-recall-f1", "bigram-model"],
-    related=["rouge", "word-error-rate"],
-    solve=solve,
+    slips=SLIPS,
+    slip_if={
+        "no-penalty": lambda run: run.closest > len(run.words),
+        "rewarded-length": lambda run: run.closest < len(run.words),
+        "arithmetic-mean": lambda run: run.n > 1,
+    },
+    suits=lambda run: all(run.precisions),
+    state_if={
+        "smoothing": lambda run: run.smoothing != "none" or not all(run.matches.values()),
+        "case": lambda run: differ_in_case(run.words, *run.wanted),
+        "punctuation": lambda run: has_punctuation(run.words, *run.wanted),
+        "closest": lambda run: len(set(run.lengths)) > 1,
+        "ties": is_tied,
+    },
+    layout=layout,
     draw=draw,
     library=library,
+    prerequisites=["precision-recall-f1", "bigram-model"],
+    related=["rouge", "word-error-rate"],
 )

@@ -2,116 +2,124 @@
 
 from byhand.author import (
     ZERO_DIVISION,
-    Answers,
+    Board,
     Draw,
-    Expr,
     Givens,
     Library,
+    Run,
+    Slips,
+    Special,
     Text,
-    Topic,
     Variable,
-    Work,
-    maximum,
     probability,
-    sub,
-    total,
+    topic_from,
 )
-from byhand.topics.language import _alignment, _sentences
-from byhand.topics.language._ngrams import ngrams
+from byhand.topics.language import _sentences
+from byhand.topics.language._alignment import LONGEST, Cell, show_table
+from byhand.topics.language._ngrams import has_punctuation, ngrams
 
 
-def f1(work: Work, variant: str, overlap: Expr, in_candidate: int, in_reference: int) -> Expr:
-    name = variant.lower()
-    p = work.step(f"precision_{name}", f"P_{variant}", overlap / in_candidate)
-    r = work.step(f"recall_{name}", f"R_{variant}", overlap / in_reference)
-    if overlap.value:
-        harmonic = 2 * p * r / (p + r)
-    else:
-        work.say("With nothing shared, F1 comes from the counts.")
-        harmonic = 2 * overlap / total([in_candidate, in_reference])
-    slips = {"gave the recall in place of F1": r, "gave the precision in place of F1": p}
-    slips["took the arithmetic mean of precision and recall"] = (p + r) / 2
-    return work.step(f"rouge_{name}", rf"\text{{ROUGE-{variant}}}", harmonic, slips=slips)
+def f1(precision, recall):
+    return 2 * precision * recall / (precision + recall)
 
 
-def rouge_n(work: Work, n: int, candidate: list[str], reference: list[str]) -> Expr:
-    unit = "words" if n == 1 else "pairs of words"
-    work.begin(f"ROUGE-{n}: shared {unit}")
-    found, wanted = ngrams(candidate, n), ngrams(reference, n)
-    shared = found & wanted
-    work.say(
-        f"Count the {unit}: the candidate has {{c}} and the reference has {{r}}.",
-        c=found.total(),
-        r=wanted.total(),
-    )
-    if shared:
-        rows = [[" ".join(ngram), found[ngram], wanted[ngram], count] for ngram, count in shared.items()]
-        work.table("", ["In both", "In the candidate", "In the reference", "Shared"], rows)
-    overlap = work.step(f"overlap_{n}", sub("M", n), total(shared.values()))
-    return f1(work, str(n), overlap, found.total(), wanted.total())
+def rouge(candidate, reference):
+    words, wanted = candidate.lower().split(), reference.lower().split()
+    c, r = len(words), len(wanted)
 
+    # Of two counts, & keeps the smaller.
+    overlap_1 = sum((ngrams(words, 1) & ngrams(wanted, 1)).values())
+    precision_1, recall_1 = overlap_1 / c, overlap_1 / r
+    rouge_1 = f1(precision_1, recall_1)
 
-def rouge_l(work: Work, candidate: list[str], reference: list[str]) -> Expr:
-    work.begin("ROUGE-L: the longest common subsequence")
-    work.say(
-        "The candidate runs down the table and the reference across it, each after the empty text "
-        r"$\varepsilon$. "
-        "Where the words match, add 1 to the cell above and to the left. Elsewhere take the larger of the "
-        "cell above and the cell to the left. For example:"
-    )
-    table: _alignment.Table = {}
-    # One cell of each kind is written out.
-    examples = {a == b: (i, j) for i, a in enumerate(candidate, 1) for j, b in enumerate(reference, 1)}
-    for i in range(len(candidate) + 1):
-        for j in range(len(reference) + 1):
-            key, symbol = f"common[{i},{j}]", sub("L", i, j)
-            in_full = (i, j) in examples.values()
-            if not (i and j):
-                table[i, j] = work.count(key, symbol, 0)
-            elif candidate[i - 1] == reference[j - 1]:
-                table[i, j] = work.step(key, symbol, table[i - 1, j - 1] + 1, spotlight=in_full)
+    overlap_2 = sum((ngrams(words, 2) & ngrams(wanted, 2)).values())
+    precision_2, recall_2 = overlap_2 / (c - 1), overlap_2 / (r - 1)
+    rouge_2 = f1(precision_2, recall_2)
+
+    common = {(0, j): 0 for j in range(len(wanted) + 1)}
+    for i, word in enumerate(words, 1):
+        common[i, 0] = 0
+        for j, other in enumerate(wanted, 1):
+            if word == other:
+                common[i, j] = common[i - 1, j - 1] + 1
             else:
-                table[i, j] = work.step(
-                    key, symbol, maximum([table[i - 1, j], table[i, j - 1]]), spotlight=in_full
-                )
-
-    matches = _matches(candidate, reference, table)
-    _alignment.show_table(work, candidate, reference, table, matches)
-    if matches:
-        words = " ".join(candidate[i - 1] for i, _ in matches)
-        work.say("The marked cells spell a longest common subsequence: “{words}”.", words=words)
-    overlap = work.step("overlap_l", "M_L", table[len(candidate), len(reference)])
-    return f1(work, "L", overlap, len(candidate), len(reference))
+                common[i, j] = max(common[i - 1, j], common[i, j - 1])
+    overlap_l = common[len(words), len(wanted)]
+    precision_l, recall_l = overlap_l / c, overlap_l / r
+    rouge_l = f1(precision_l, recall_l)
+    return rouge_1, rouge_2, rouge_l
 
 
-def _matches(candidate: list[str], reference: list[str], table: _alignment.Table) -> list[_alignment.Cell]:
+F1 = "2 * precision * recall / (precision + recall)"
+SLIPS: Slips = {
+    "recall": {F1: "recall"},
+    "precision": {F1: "precision"},
+    "arithmetic-mean": {F1: "(precision + recall) / 2"},
+    "any-order": "overlap_l = overlap_1",
+}
+NOTHING_SHARED = [
+    Special(lambda run: not run.overlap_1, "rouge_1 = 2 * overlap_1 / (c + r)"),
+    Special(lambda run: not run.overlap_2, "rouge_2 = 2 * overlap_2 / (c + r - 2)"),
+    Special(lambda run: not run.overlap_l, "rouge_l = 2 * overlap_l / (c + r)"),
+]
+
+
+def subsequence(run: Run) -> list[Cell]:
     """The cells at which a longest common subsequence grows, found by walking back from the last."""
-    i, j, cells = len(candidate), len(reference), []
+    i, j, cells = len(run.words), len(run.wanted), []
     while i and j:
-        if candidate[i - 1] == reference[j - 1]:
+        if run.words[i - 1] == run.wanted[j - 1]:
             cells.append((i, j))
             i, j = i - 1, j - 1
-        elif table[i - 1, j].value >= table[i, j - 1].value:
+        elif run.common[i - 1, j] >= run.common[i, j - 1]:
             i -= 1
         else:
             j -= 1
     return cells[::-1]
 
 
-def solve(work: Work, candidate: str, reference: str) -> Answers:
-    texts = candidate.lower().split(), reference.lower().split()
-    one, two, longest = rouge_n(work, 1, *texts), rouge_n(work, 2, *texts), rouge_l(work, *texts)
-    if longest.value < one.value:
-        work.note("ROUGE-L is below ROUGE-1, because some of the shared words come in a different order.")
-    return {"rouge_1": one, "rouge_2": two, "rouge_l": longest}
+def layout(board: Board, run: Run) -> None:
+    def score(overlap, recall, result):
+        board.steps(recall)
+        if not overlap:
+            board.say("from-counts")
+        board.steps(result)
+
+    scores = [(run.overlap_1, run.recall_1, run.rouge_1), (run.overlap_2, run.recall_2, run.rouge_2)]
+    for n, (overlap, recall, result) in enumerate(scores, 1):
+        board.stage(f"rouge-{n}")
+        board.say(f"sizes-{n}", c=run.c, r=run.r)
+        found, wanted = ngrams(run.words, n), ngrams(run.wanted, n)
+        if rows := [
+            [" ".join(one), found[one], wanted[one], count] for one, count in (found & wanted).items()
+        ]:
+            header = ["Pair" if n > 1 else "Word", "In the candidate", "In the reference", "Shared"]
+            board.table("", header, [*rows, ["Total", "", "", overlap]])
+        score(overlap, recall, result)
+    board.stage("rouge-l")
+    board.say("lengths")
+    cells = subsequence(run)
+    show_table(board, run.common, run.words, run.wanted, cells)
+    if cells:
+        board.say("spelt", words=" ".join(run.words[i - 1] for i, _ in cells))
+    score(run.overlap_l, run.recall_l, run.rouge_l)
+    if run.overlap_l < run.overlap_1:
+        board.say("reordered")
 
 
 def draw(draw: Draw) -> Givens:
+    """A sentence, and a version whose ending has moved to the front, so that ROUGE-L is below ROUGE-1."""
     names = ("reference", "candidate")
-    words = _sentences.fixed_words(draw, *names) or _sentences.sentence(draw, draw.level(6, 8, 11))
-    other = _sentences.shortened(draw, words, draw.level(1, 2, 2))
-    other = _sentences.changed(draw, _sentences.reordered(other), draw.integer(1, draw.level(2, 3, 4)))
-    return _sentences.pair(draw, names, words, other)
+    own = _sentences.fixed_words(draw, *names)
+    words = own or _sentences.sentence(
+        draw, draw.choice(draw.level((7, 8), (7, 8, 8, 10), (10, 11))), timed=True
+    )
+    if not own and draw.difficulty == "easy":  # as in a headline
+        words = [word for word in words if word not in ("the", "a")]
+    *most, last = words
+    other = [*_sentences.shortened(draw, most, draw.integer(1, _sentences.spare(most) or 1)), last]
+    other = _sentences.changed(draw, _sentences.reordered(other), draw.integer(0, draw.level(2, 3, 4)))
+    return _sentences.pair(draw, names if own else draw.shuffled(names), words, other)
 
 
 LIBRARY = Library(
@@ -134,63 +142,46 @@ LIBRARY = Library(
     """,
 )
 
-TOPIC = Topic(
-    id="rouge",
+TOPIC = topic_from(
+    rouge,
     area="language",
-    title="ROUGE",
-    task="score a summary",
-    explanation="""
-        **ROUGE** scores a **candidate** summary by its overlap with a **reference** that a person wrote.
-        **ROUGE-1** counts shared words, and **ROUGE-2** shared pairs of neighbouring words. **ROUGE-L**
-        takes the **longest common subsequence**: the most words that come in the same order in both texts,
-        with gaps allowed.
-
-        Each overlap gives a precision, its share of the candidate, and a recall, its share of the
-        reference. The score is their harmonic mean, F1, so neither padding a summary nor cutting it short
-        pays.
-    """,
-    formulas=[r"P=\frac{M}{c},\quad R=\frac{M}{r},\quad \text{ROUGE}=\frac{2PR}{P+R}"],
-    symbols={
-        "M": "the overlap: the shared words, the shared pairs, or the length of the longest common "
-        "subsequence",
-        "c,r": "the numbers of words (for ROUGE-2, of pairs) in the candidate and in the reference",
-        "P,R": "precision and recall",
-        "L_{i,j}": "the length of the longest common subsequence of the candidate's first $i$ words and the "
-        "reference's first $j$",
-    },
-    why="The three scores differ only in the overlap $M$, which is divided by the size $c$ of the candidate "
-    "and $r$ of the reference. A repeated word or pair counts as often as it occurs in both texts.",
-    inputs={
-        name: Text("", f"the {name}", most_words=_alignment.LONGEST) for name in ("candidate", "reference")
-    },
+    shared=["_alignment.md"],
+    inputs={name: Text("", f"the {name}", most_words=LONGEST) for name in ("candidate", "reference")},
     conventions={"zero_division": ZERO_DIVISION},
-    rules=["Each score is an F1. The texts are lower-cased and split at spaces, with no stemming."],
-    answers={"rouge_1": "ROUGE-1", "rouge_2": "ROUGE-2", "rouge_l": "ROUGE-L"},
     variables={
-        "overlap_1": Variable("the number of shared words", minimum=0),
-        "precision_1": probability("the precision of ROUGE-1"),
-        "recall_1": probability("the recall of ROUGE-1"),
-        "overlap_2": Variable("the number of shared pairs of words", minimum=0),
-        "precision_2": probability("the precision of ROUGE-2"),
-        "recall_2": probability("the recall of ROUGE-2"),
-        "common": Variable("the table of longest common subsequence lengths", minimum=0),
-        "overlap_l": Variable("the length of the longest common subsequence", minimum=0),
-        "precision_l": probability("the precision of ROUGE-L"),
-        "recall_l": probability("the recall of ROUGE-L"),
-        **dict.fromkeys(("rouge_1", "rouge_2", "rouge_l"), probability()),
+        "c": Variable("the length of the candidate", minimum=1),
+        "r": Variable("the length of the reference", minimum=1),
+        "overlap_1": Variable("the number of shared words", minimum=0, symbol="M_1"),
+        "overlap_2": Variable("the number of shared pairs of words", minimum=0, symbol="M_2"),
+        "common": Variable("the table of longest common subsequence lengths", minimum=0, symbol="L"),
+        "overlap_l": Variable("the length of the longest common subsequence", minimum=0, symbol="M_L"),
+    }
+    | {
+        f"{name}_{kind.lower()}": probability(meaning, symbol=symbol)
+        for kind in "12L"
+        for name, meaning, symbol in (
+            ("precision", f"the precision of ROUGE-{kind}", f"P_{kind}"),
+            ("recall", f"the recall of ROUGE-{kind}", f"R_{kind}"),
+            ("rouge", "", rf"\text{{ROUGE-{kind}}}"),
+        )
     },
-    settings=[
-        "A candidate text is to be scored against a reference.",
-        "A model has summed up a story in one line, the candidate. An editor wrote the reference.",
-        "A system has written a candidate caption for a video, and a viewer has written the reference.",
+    answers={"rouge_1": "ROUGE-1", "rouge_2": "ROUGE-2", "rouge_l": "ROUGE-L"},
+    ask=["overlap_1", "rouge_1", "overlap_2", "rouge_2", "overlap_l", "rouge_l"],
+    formulas=[
+        r"P_1=\frac{M_1}{c},\quad R_1=\frac{M_1}{r},\quad \text{ROUGE-1}=\frac{2P_1R_1}{P_1+R_1}",
+        r"P_2=\frac{M_2}{c-1},\quad R_2=\frac{M_2}{r-1},\quad \text{ROUGE-2}=\frac{2P_2R_2}{P_2+R_2}",
+        r"P_L=\frac{M_L}{c},\quad R_L=\frac{M_L}{r},\quad \text{ROUGE-L}=\frac{2P_LR_L}{P_L+R_L}",
     ],
-    notes=[
-        "ROUGE was first defined as a recall, and some books still give it so. Most software reports F1.",
-        "Some software also drops punctuation or stems the words, which can change the scores.",
-    ],
-    prerequisites=["precision-recall-f1", "bleu", "edit-distance"],
-    related=["word-error-rate"],
-    solve=solve,
+    slips=SLIPS,
+    special=NOTHING_SHARED,
+    suits=lambda run: run.overlap_2,
+    state_if={
+        "case": lambda run: (text := run.candidate + run.reference) != text.lower(),
+        "punctuation": lambda run: has_punctuation(run.words, run.wanted),
+    },
+    layout=layout,
     draw=draw,
     library=LIBRARY,
+    prerequisites=["precision-recall-f1", "bleu", "edit-distance"],
+    related=["word-error-rate"],
 )
