@@ -78,6 +78,4 @@ def similar_word(draw: Draw, word: str, length: int) -> str:
     similar = [
         other for pair, start in pairs for other in _holding(pair, length) if other.find(pair) != start
     ]
-    some = [draw.choice(similar or _BY_LENGTH[length]) for _ in range(8)]
-    # A row of the table with no match in it is much the same in every problem.
-    return max(some, key=lambda other: len({*word} & {*other}) * (other != word))
+    return draw.choice(similar or _BY_LENGTH[length])

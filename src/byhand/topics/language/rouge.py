@@ -111,9 +111,7 @@ def draw(draw: Draw) -> Givens:
     """A sentence, and a version whose ending has moved to the front, so that ROUGE-L is below ROUGE-1."""
     names = ("reference", "candidate")
     own = _sentences.fixed_words(draw, *names)
-    words = own or _sentences.sentence(
-        draw, draw.choice(draw.level((7, 8), (7, 8, 8, 10), (10, 11))), timed=True
-    )
+    words = own or _sentences.sentence(draw, draw.choice(draw.level((7, 8), (7, 8), (10, 11))), timed=True)
     if not own and draw.difficulty == "easy":  # as in a headline
         words = [word for word in words if word not in ("the", "a")]
     *most, last = words
@@ -166,7 +164,7 @@ TOPIC = topic_from(
         )
     },
     answers={"rouge_1": "ROUGE-1", "rouge_2": "ROUGE-2", "rouge_l": "ROUGE-L"},
-    ask=["overlap_1", "rouge_1", "overlap_2", "rouge_2", "overlap_l", "rouge_l"],
+    ask=["rouge_1", "rouge_2", "rouge_l", "recall_1", "recall_2", "recall_l"],
     formulas=[
         r"P_1=\frac{M_1}{c},\quad R_1=\frac{M_1}{r},\quad \text{ROUGE-1}=\frac{2P_1R_1}{P_1+R_1}",
         r"P_2=\frac{M_2}{c-1},\quad R_2=\frac{M_2}{r-1},\quad \text{ROUGE-2}=\frac{2P_2R_2}{P_2+R_2}",
