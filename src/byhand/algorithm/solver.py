@@ -245,7 +245,7 @@ class Finished(Struct, frozen=True, eq=False):
                 result = function(*(plain if is_flat else _copied(plain)))
                 if not name:
                     right = result
-                elif not _differs(result, right):
+                elif not _differs(result, right) and name in self.slips():
                     yield name
             except _DEAD_ENDS:
                 if not name:

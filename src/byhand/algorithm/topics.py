@@ -64,9 +64,9 @@ def topic_from(
 ) -> Topic:
     """The topic whose algorithm is this function, and whose prose is the `.md` file beside its own.
 
-    `slips` and `special` change the function. Four hooks read its finished run: `refuse` and `state_if` say
-    whether the refusal or the rule with each id applies, `suits` whether the problem is fit to draw, and
-    `layout` arranges the working. Other `fields` go to `Topic`. See docs/own-topics.md.
+    `slips` and `special` change the function. Hooks read its finished run: `slip_if`, `refuse` and `state_if`
+    say whether the slip, the refusal or the rule with each id applies, `suits` whether the problem is fit to
+    draw, and `layout` arranges the working. Other `fields` go to `Topic`. See docs/own-topics.md.
     """
     code, conventions, slips = function.__code__, conventions or {}, slips or {}
     file = Path(code.co_filename)
