@@ -284,6 +284,15 @@ def test_bad_arguments_are_named(inputs, cause):
         byhand.solve(newton, **inputs)
 
 
+def changes(xs):
+    count = len([i for i in range(1, len(xs)) if xs[i] != xs[i - 1]])
+    return count
+
+
+def test_equal_numbers_are_not_unequal():
+    assert byhand.solve(changes, xs=[0.5, 0.5, 2, 2]).answers["count"].value == 1
+
+
 def test_it_works_in_ipython(tmp_path):
     script = """
 from IPython.core.interactiveshell import InteractiveShell

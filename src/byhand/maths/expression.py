@@ -91,6 +91,9 @@ class Expr(Struct, eq=False):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Expr | Real) and _gap(self, other) == 0
 
+    def __ne__(self, other: object) -> bool:  # Struct's own would compare identities
+        return not self == other
+
     def __lt__(self, other: "Operand") -> bool:
         return bool(_gap(self, other) < 0)
 
