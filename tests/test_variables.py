@@ -46,7 +46,7 @@ UNUSUAL = {
     ],
     "ranking": [{"rankings": [[0, 1]] * 50, "k": 2}],
     "regression-errors": [{"y_true": [*LONG], "y_pred": [3] * 50}],
-    "roc-auc": [{"y_true": [1] * 50 + [0], "scores": [1] * 51}],
+    "roc-auc": [{"y_true": [1] + [0] * 50, "scores": [0, *LONG]}],
     "softmax": [{"logits": [100, 1], "target": 1}],
     "specificity-mcc": [LABELS],
 }

@@ -1,16 +1,15 @@
 """What the topics about a binary classifier's scores share."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import groupby
-from typing import NamedTuple
 
 from byhand.author import (
+    Board,
     Draw,
     Exhibit,
     Expr,
     Givens,
     Labels,
+    Math,
     Vector,
     fraction,
     require_same_length,
@@ -19,25 +18,20 @@ from byhand.topics.evaluation import _binary, _items
 
 TRUE_LABELS = Labels("", "the true labels")
 INPUTS = {"y_true": TRUE_LABELS, "scores": Vector("s", "the scores"), "positive": _binary.POSITIVE}
-SETTINGS = (
-    "A binary classifier gives each item a score. A higher score points to the positive class.",
-    "A spam filter scores each e-mail. A higher score points to spam, the positive class.",
-    "A screening test scores each patient. A higher score points to disease, the positive class.",
-    "A sentiment model scores each review. A higher score points to favourable, the positive class.",
-    "A bank's detector scores each card payment. A higher score points to fraud, the positive class.",
-)
 ACTUAL = "actual = [int(label == positive) for label in y_true]\n"
 MOST_DOTS = 30
+FEW_AREAS = 10
 
 
-class Threshold(NamedTuple):
-    """The items that share one score, by position from 1, and the counts if all down to them are flagged."""
-
-    score: Expr
-    positives: list[int]
-    negatives: list[int]
-    tp: int
-    fp: int
+def sweep(y_true, scores, positive):
+    # Each distinct score from the highest down, with the positive and the negative items that reach it.
+    ranked = sorted(zip(scores, y_true), key=lambda item: item[0], reverse=True)
+    rows, hits = [], 0
+    for seen, (score, label) in enumerate(ranked, 1):
+        hits += label == positive
+        if seen == len(ranked) or ranked[seen][0] < score:
+            rows.append((score, hits, seen - hits))
+    return rows
 
 
 def prepare(given: Givens) -> Givens:
@@ -51,29 +45,23 @@ def display(given: Givens) -> list[Exhibit]:
     return [_items.exhibit(given, y_true="True label", scores="Score")]
 
 
-def thresholds(y_true: Sequence[int | str], scores: Sequence[Expr], positive: int | str) -> list[Threshold]:
-    """Each distinct score, from the highest down."""
-    order = sorted(range(1, len(scores) + 1), key=lambda item: -scores[item - 1].value)
-    found = []
-    tp = fp = 0
-    for _, group in groupby(order, key=lambda item: scores[item - 1].value):
-        items = list(group)
-        positives = [item for item in items if y_true[item - 1] == positive]
-        negatives = [item for item in items if y_true[item - 1] != positive]
-        tp, fp = tp + len(positives), fp + len(negatives)
-        found.append(Threshold(scores[items[0] - 1], positives, negatives, tp, fp))
-    return found
+def write_areas(board: Board, areas: dict[int, Expr]) -> None:
+    """The areas by their thresholds: a line for each or, if there are many, a table."""
+    if len(areas) > FEW_AREAS:
+        board.table("", [Math("j"), "Area"], list(areas.items()))
+    board.steps(areas)
 
 
 def draw_items(draw: Draw, name: str, size: int, scale: int, ties: int = 0) -> Givens:
     """Labels, and under `name` multiples of 1/scale that tend to be higher for the positive items.
 
-    Half of the items are positive, and `ties` of those share a number with a negative item.
+    From a third to just over half of the items are positive, and `ties` of those share a number
+    with a negative item.
     """
     positive, negative = _binary.draw_classes(draw)
     size = draw.length("y_true", name, otherwise=size)
-    halves = [positive, negative] * size
-    y_true = draw.fixed.get("y_true") or draw.shuffled(halves[:size])
+    count = draw.integer((size + 2) // 3, size // 2 + 1)
+    y_true = draw.fixed.get("y_true") or draw.shuffled([positive] * count + [negative] * (size - count))
     is_positive = [str(label).casefold() == str(positive).casefold() for label in y_true]
     while scale <= size:
         scale *= 10

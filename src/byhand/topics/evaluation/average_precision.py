@@ -1,69 +1,66 @@
 """The area under the precision-recall curve, as a step sum."""
 
 from byhand.author import (
-    Answers,
+    Board,
     Draw,
-    Expr,
     Givens,
     InputError,
     Library,
     Math,
     Plot,
+    Run,
     Series,
-    Topic,
+    Slips,
     Variable,
-    Work,
     excerpt,
-    lift,
-    mean,
-    numbered,
     probability,
-    sub,
-    total,
+    topic_from,
 )
 from byhand.topics.evaluation import _items, _scores
+from byhand.topics.evaluation._scores import sweep
 
 
-def solve(work: Work, y_true: list[int | str], scores: list[Expr], positive: int | str) -> Answers:
-    if positive not in y_true:
-        raise InputError(
-            f"y_true has only one class, {excerpt(y_true[0])}. Average precision needs a positive item."
-        )
-    levels = dict(enumerate(_scores.thresholds(y_true, scores, positive), 1))
-
-    work.begin("Lower the threshold, one score at a time")
-    work.say("Threshold $j$ flags the $m_j$ items with that score or more, of which $TP_j$ are positive.")
-    m = [work.count(f"flagged[{j}]", sub("m", j), level.tp + level.fp) for j, level in levels.items()]
-    tp = [work.count(f"found[{j}]", sub("TP", j), level.tp) for j, level in levels.items()]
-    rows = numbered([level.score for level in levels.values()], m, tp)
-    work.table("", [Math("j"), "Score", Math("m"), Math("TP")], rows)
-    n_positive = work.count("positives", "n_+", y_true.count(positive))
-
-    work.begin("Find the area of each step")
-    work.say("Recall rises only at a positive item, so the other thresholds keep $R$ and add no area.")
-    rises = [j for j, level in levels.items() if level.positives]
-    p: list[Expr] = []
-    r, areas = [lift(0)], []
-    for j in rises:
-        p.append(work.step(f"precision[{j}]", sub("P", j), tp[j - 1] / m[j - 1]))
-        r.append(work.step(f"recall[{j}]", sub("R", j), tp[j - 1] / n_positive))
-        areas.append(work.step(f"area[{j}]", sub("a", j), (r[-1] - r[-2]) * p[-1]))
-    work.table("", [Math("j"), "Precision", "Recall", "Area"], list(zip(rises, p, r[1:], areas, strict=True)))
-
-    work.begin("Add the areas")
-    slips = {
-        "averaged the precision over every threshold": mean(a / b for a, b in zip(tp, m, strict=True)),
-        "added the precisions without weighting them by the rise in recall": total(p),
-        "divided the sum of the precisions by the number of items": total(p) / len(y_true),
-    }
-    average = work.step("average_precision", "AP", _items.long_total(work, "area", areas), slips=slips)
-    work.avoid(average.value == 1)
-    work.figure(lambda: _curve(list(levels.values())))
-    return {"average_precision": average}
+def precision_recall_area(y_true, scores, positive):
+    positives = y_true.count(positive)
+    threshold, found, flagged = {}, {}, {}
+    for j, (score, tp, fp) in enumerate(sweep(y_true, scores, positive), 1):
+        threshold[j], flagged[j], found[j] = score, tp + fp, tp
+    precision, recall = {}, {0: 0}
+    for j in threshold:
+        precision[j] = found[j] / flagged[j]
+        recall[j] = found[j] / positives
+    rises = [j for j in threshold if recall[j] != recall[j - 1]]
+    area = {j: (recall[j] - recall[j - 1]) * precision[j] for j in rises}
+    average_precision = sum(area.values())
+    return average_precision
 
 
-def _curve(levels: list[_scores.Threshold]) -> Plot:
-    points = [(level.tp / levels[-1].tp, level.tp / (level.tp + level.fp)) for level in levels]
+SLIPS: Slips = {
+    "every-threshold": "average_precision = sum(precision.values()) / len(precision)",
+    "unweighted": "average_precision = sum(precision[j] for j in rises)",
+    "all-items": {"found[j] / positives": "found[j] / len(y_true)"},
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    board.stage("sweep", run.positives)
+    board.say("count")
+    rows = [[j, score, run.flagged[j], run.found[j]] for j, score in run.threshold.items()]
+    board.table("", [Math("j"), "Threshold", Math("m"), Math("TP")], rows)
+    board.stage("rates")
+    board.say("origin", recall=run.recall[0])
+    rows = [[j, precision, run.recall[j]] for j, precision in run.precision.items()]
+    board.table("", [Math("j"), "Precision", "Recall"], rows)
+    board.figure(lambda: curve(run))
+    board.stage("steps")
+    board.say("rises")
+    _scores.write_areas(board, run.area)
+    board.stage("add")
+    _items.write_sum(board, run.average_precision)
+
+
+def curve(run: Run) -> Plot:
+    points = [(float(run.recall[j].value), float(run.precision[j].value)) for j in run.threshold]
     steps, before = [], 0.0
     for recall, precision in points:
         if recall > before:
@@ -81,55 +78,45 @@ def _curve(levels: list[_scores.Threshold]) -> Plot:
     )
 
 
+def prepare(given: Givens) -> Givens:
+    given = _scores.prepare(given)
+    if given["positive"] not in (labels := given["y_true"]):
+        raise InputError(
+            f"y_true has only one class, {excerpt(labels[0])}. Average precision needs a positive item."
+        )
+    return given
+
+
 def draw(draw: Draw) -> Givens:
-    return _scores.draw_items(draw, "scores", *draw.level((6, 10, 0), (8, 20, 0), (12, 100, 1)))
+    fewest, most, scale, ties = draw.level((7, 8, 20, 0), (9, 11, 100, 0), (12, 14, 100, 1))
+    return _scores.draw_items(draw, "scores", draw.integer(fewest, most), scale, ties)
 
 
-TOPIC = Topic(
-    id="average-precision",
+TOPIC = topic_from(
+    precision_recall_area,
     area="evaluation",
-    title="Average precision",
-    task="sum up a precision-recall curve",
-    explanation="""
-        Lower a classifier's threshold and it flags more items: recall rises, and precision tends to fall. The
-        **precision-recall curve** shows this trade, with one point for each distinct score.
-
-        **Average precision** is the area under that curve, taken in steps: each rise in recall is multiplied
-        by the precision at which it happens. It is 1 only if every positive item scores above every
-        negative one.
-    """,
+    shared=["_items.md", "_scores.md"],
+    inputs=_scores.INPUTS,
+    variables={
+        "positives": Variable("the number of positive items", 1, symbol="n_+"),
+        "flagged": Variable("the number of items flagged at each threshold", 1, symbol="m"),
+        "found": Variable("the number of true positives at each threshold", 0, symbol="TP"),
+        "precision": probability("the precision at each threshold", symbol="P"),
+        "recall": probability("the recall at each threshold", symbol="R"),
+        "area": probability("the area of each step of the curve", symbol="a"),
+        "average_precision": probability(symbol="AP"),
+    }
+    | _items.SUBTOTALS,
+    answers={"average_precision": "the average precision"},
+    ask=["precision[5]", "recall[4]", "average_precision"],
     formulas=[
-        r"P_j=\frac{TP_j}{m_j},\quad R_j=\frac{TP_j}{n_+},\quad R_0=0",
+        r"P_j=\frac{TP_j}{m_j},\quad R_j=\frac{TP_j}{n_+}",
         r"a_j=(R_j-R_{j-1})P_j,\quad AP=\sum_j a_j",
     ],
-    symbols={
-        "n_+": "the number of positive items",
-        "m_j,TP_j": "the items that threshold $j$ flags, and the positive ones among them",
-        "P_j,R_j": "precision and recall at that threshold",
-        "a_j": "the area of its step",
-    },
-    why="Each step is a rectangle, as wide as the rise in recall and as high as the precision.",
-    inputs=_scores.INPUTS,
-    rules=["Use the step sum, with no interpolation. Items with equal scores are flagged together."],
-    answers={"average_precision": "the average precision"},
-    variables={
-        "flagged": Variable("the number of items flagged at each threshold", minimum=1),
-        "found": Variable("the number of true positives at each threshold", minimum=0),
-        "positives": Variable("the number of positive items", minimum=1),
-        "precision": probability("the precision at each threshold where recall rises"),
-        "recall": probability("the recall at each threshold where it rises"),
-        "area": probability("the area of each step of the curve"),
-        "area_subtotal": probability("the subtotals of the areas"),
-        "average_precision": probability(),
-    },
-    settings=_scores.SETTINGS,
-    notes=[
-        "With no tied scores, this is the mean of the precisions at the positive items.",
-        "On a large data set, random scores get about the share of positive items, and not 0.5 as with AUC.",
-    ],
-    prerequisites=["precision-recall-f1"],
-    related=["roc-auc", "ranking"],
-    solve=solve,
+    slips=SLIPS,
+    special=[_items.in_blocks(lambda run: len(run.area))],
+    suits=lambda run: 0.5 < run.average_precision < 1,
+    layout=layout,
     draw=draw,
     library=Library(
         "scikit-learn",
@@ -137,6 +124,8 @@ TOPIC = Topic(
         f"from sklearn import metrics\n{_scores.ACTUAL}"
         "average_precision = metrics.average_precision_score(actual, scores)",
     ),
-    prepare=_scores.prepare,
+    prepare=prepare,
     display=_scores.display,
+    prerequisites=["precision-recall-f1"],
+    related=["roc-auc", "ranking"],
 )

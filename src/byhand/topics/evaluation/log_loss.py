@@ -1,62 +1,73 @@
 """Binary cross-entropy."""
 
+from math import log, log2, log10  # noqa: F401 (a slip takes log10)
+from typing import Any
+
 from byhand.author import (
-    Answers,
-    Convention,
+    Board,
     Draw,
     Exhibit,
-    Expr,
     Givens,
     InputError,
     Library,
     Math,
     Only,
-    Topic,
+    Run,
+    Slips,
     Variable,
     Vector,
-    Work,
-    compare,
     ln,
-    log2,
-    log10,
     numbered,
-    sub,
+    options,
+    probability,
+    topic_from,
 )
 from byhand.topics.evaluation import _binary, _items, _scores
 
 TINY = 1e-10  # nearer than this to 0 or 1, floats lose digits of the loss
 
 
-def solve(
-    work: Work, y_true: list[int | str], probabilities: list[Expr], positive: int | str, base: str | int
-) -> Answers:
-    log = ln if base == "e" else log2
-    work.begin("The loss of each item")
-    work.say(
-        "Take the probability that was given to the true class: $p$ if the label is {positive}, "
-        "and otherwise $1-p$.",
-        positive=positive,
-    )
-    firsts = {y_true.index(label) + 1 for label in set(y_true)}
-    losses = []
-    for i, (label, p) in enumerate(zip(y_true, probabilities, strict=True), 1):
-        q = p if label == positive else 1 - p
-        if not q.value:
-            raise InputError(
-                f"probabilities, item {i}: the true class gets a probability of 0, whose logarithm does not "
-                "exist, so the loss is infinite. Use a probability between 0 and 1."
-            )
-        slips = {"used the base-10 logarithm": -log10(q), "used p for the negative items too": -log(p)}
-        losses.append(work.step(f"loss[{i}]", sub(r"\ell", i), -log(q), slips=slips, spotlight=i in firsts))
-    work.table("", ["Item", "True label", Math("p"), "Loss"], numbered(y_true, probabilities, losses))
+def cross_entropy(y_true, probabilities, positive, base):
+    true_class = [p if label == positive else 1 - p for label, p in zip(y_true, probabilities)]
+    loss = [-log(q) if base == "e" else -log2(q) for q in true_class]
+    log_loss = sum(loss) / len(loss)
+    return log_loss
 
-    work.begin("Take the mean")
-    s, n = _items.long_total(work, "loss", losses), len(losses)
-    slips = {"did not divide by the number of items": s, "dropped the minus sign": -(s / n)}
-    log_loss = work.step("log_loss", "L", s / n, slips=slips)
-    if compare(log_loss, log(2)) > 0:
-        work.note("The loss is higher than that of a model that gives every item a probability of one half.")
-    return {"log_loss": log_loss}
+
+SLIPS: Slips = {
+    "base-10": "loss = [-log10(q) for q in true_class]",
+    "no-complement": {"1 - p": "p"},
+    "no-mean": {"len(loss)": "1"},
+    "no-minus": {"-log(q)": "log(q)", "-log2(q)": "log2(q)"},
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    board.stage("losses")
+    board.say("true-class", positive=run.positive)
+    for first in map(run.y_true.index, set(run.y_true)):
+        board.spotlight(run.true_class[first], run.loss[first])
+    rows = numbered(run.y_true, run.probabilities, run.true_class, run.loss)
+    board.table("", ["Item", "True label", Math("p"), Math("q"), "Loss"], rows)
+    board.stage("mean")
+    _items.write_sum(board, run.log_loss)
+    if run.log_loss > (ln(2) if run.base == "e" else 1):
+        board.note("worse")
+
+
+def true_chances(given: Givens) -> list[Any]:
+    pairs = zip(given["y_true"], given["probabilities"])
+    return [p if label == given["positive"] else 1 - p for label, p in pairs]
+
+
+def prepare(given: Givens) -> Givens:
+    given = _scores.prepare(given)
+    if 0 in (chances := true_chances(given)):
+        raise InputError(
+            f"probabilities, item {chances.index(0) + 1}: the true class gets a probability of 0, whose "
+            "logarithm does not exist, so the loss is infinite. Use a probability between 0 and 1."
+        )
+    return given
 
 
 def display(given: Givens) -> list[Exhibit]:
@@ -64,7 +75,10 @@ def display(given: Givens) -> list[Exhibit]:
 
 
 def draw(draw: Draw) -> Givens:
-    return _scores.draw_items(draw, "probabilities", *draw.level((4, 10), (6, 20), (8, 100)))
+    given = _scores.draw_items(draw, "probabilities", draw.level(4, 6, 8), 100)
+    if "y_true" not in draw.fixed and len(labels := given["y_true"]) > 1:
+        draw.require(labels[0] != labels[1])  # the two losses that are asked for show both cases
+    return given
 
 
 def library(given: Givens) -> Library:
@@ -77,69 +91,39 @@ def library(given: Givens) -> Library:
         + "log_loss = metrics.log_loss(actual, probabilities, labels=[0, 1])"
         + " / math.log(2)" * in_bits,
         "scikit-learn works in floats and clips each probability to about $10^{-16}$ from 0 and 1, which "
-        "changes the loss of a very confident mistake."
-        * any(
-            (p if label == given["positive"] else 1 - p) < TINY
-            for label, p in zip(given["y_true"], given["probabilities"], strict=True)
-        ),
+        "changes the loss of a very confident mistake." * (min(true_chances(given)) < TINY),
     )
 
 
-TOPIC = Topic(
-    id="log-loss",
+TOPIC = topic_from(
+    cross_entropy,
     area="evaluation",
-    title="Log loss",
-    task="score predicted probabilities",
-    explanation="""
-        Accuracy asks only whether a prediction is on the right side of one half. **Log loss**, also called
-        binary cross-entropy, asks how much probability the model gave to what really happened.
-
-        An item's loss is minus the logarithm of that probability. It is 0 for a right answer given with
-        certainty, and grows without limit for a confident mistake. Log loss is the mean over the items, and
-        lower is better.
-    """,
-    formulas=[
-        Only("base", "e", r"\ell_i=-y_i\ln p_i-(1-y_i)\ln(1-p_i)"),
-        Only("base", 2, r"\ell_i=-y_i\log_2 p_i-(1-y_i)\log_2(1-p_i)"),
-        r"L=\frac{1}{n}\sum_i\ell_i",
-    ],
-    symbols={
-        "y_i": "1 if item $i$ is positive, and 0 if it is not",
-        "p_i": "the predicted probability that it is positive",
-        r"\ell_i": "its loss",
-        "L,n": "the log loss, and the number of items",
-    },
-    why="Since $y_i$ is 1 or 0, only one of the two terms is left for each item: the one for its true class.",
+    shared=["_items.md"],
     inputs={
         "y_true": _scores.TRUE_LABELS,
         "probabilities": Vector("p", "the probabilities; of the positive class", minimum=0, maximum=1),
         "positive": _binary.POSITIVE,
     },
-    conventions={
-        "base": Convention({"e": "Logarithms are natural.", 2: "Logarithms are to base 2, which gives bits."})
-    },
-    answers={"log_loss": "the log loss"},
+    conventions={"base": options("e", 2)},
     variables={
-        "loss": Variable("the loss of each item", minimum=0),
-        "loss_subtotal": Variable("the subtotals of the losses", minimum=0),
-        "log_loss": Variable(minimum=0),
-    },
-    settings=[
-        "A binary classifier gives each item a probability of being in the positive class.",
-        "A spam filter gives each e-mail a probability of being spam, the positive class.",
-        "A screening model gives each patient a probability of disease, the positive class.",
-        "A sentiment model gives each review a probability of being favourable, the positive class.",
-        "A bank's detector gives each card payment a probability of being fraud, the positive class.",
+        "true_class": probability("the probability given to each item's true class", symbol="q"),
+        "loss": Variable("the loss of each item", 0, symbol=r"\ell"),
+        "log_loss": Variable(minimum=0, symbol="L", small=True),
+    }
+    | _items.SUBTOTALS,
+    answers={"log_loss": "the log loss"},
+    ask=["loss[1]", "loss[2]", "log_loss"],
+    formulas=[
+        Only("base", "e", r"\ell_i=-\ln q_i,\quad L=\operatorname{mean}_i\ell_i"),
+        Only("base", 2, r"\ell_i=-\log_2 q_i,\quad L=\operatorname{mean}_i\ell_i"),
     ],
-    notes=[
-        r"Giving every item a probability of one half scores $\ln 2$, or 1 bit.",
-        "One confident mistake can outweigh many good predictions.",
-    ],
-    prerequisites=["accuracy"],
-    related=["softmax", "logistic-regression", "perplexity", "roc-auc"],
-    solve=solve,
+    slips=SLIPS,
+    special=[_items.in_blocks(lambda run: len(run.loss))],
+    layout=layout,
     draw=draw,
     library=library,
-    prepare=_scores.prepare,
+    prepare=prepare,
     display=display,
+    prerequisites=["accuracy"],
+    related=["softmax", "logistic-regression", "perplexity", "roc-auc"],
 )

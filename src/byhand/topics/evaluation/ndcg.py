@@ -1,67 +1,68 @@
 """Normalised discounted cumulative gain."""
 
 from collections import Counter
+from math import log, log2  # noqa: F401 (a slip takes log)
 
 from byhand.author import (
     ZERO_DIVISION,
-    Answers,
-    Convention,
+    Board,
     Draw,
-    Expr,
     Givens,
     InputError,
     Library,
     Only,
+    Run,
     Size,
-    Topic,
+    Slips,
     Variable,
     Vector,
-    Work,
-    compare,
-    ln,
-    log2,
     numbered,
+    options,
     probability,
-    sub,
+    topic_from,
 )
 from byhand.topics.evaluation import _binary, _items
 
 MOST_RESULTS, HIGHEST_GRADE = 1000, 100
 
 
-def solve(work: Work, relevance: list[Expr], k: int, judged: list[Expr] | None, gain: str) -> Answers:
-    work.begin("Discount each gain by its rank")
-    dcg = _discounted(work, "dcg", "d", relevance[:k], gain)
+def normalised_dcg(relevance, k, judged, gain):
+    def discounted(grade, rank):
+        if gain == "linear":
+            return grade / log2(rank + 1)
+        return (2**grade - 1) / log2(rank + 1)
 
-    work.begin("Do the same for the ideal ranking")
-    best = sorted(judged or relevance, key=lambda grade: -grade.value)[:k]
-    work.say("Sort all the grades from the highest down, and keep the top {k}.", k=len(best))
-    idcg = _discounted(work, "idcg", "u", best, gain)
-
-    slips = {"divided the wrong way round": idcg / dcg}
-    ndcg = work.step("ndcg", "nDCG", dcg / idcg, title="Normalise", slips=slips)
-    is_ideal = idcg.value and compare(dcg, idcg) == 0
-    work.avoid(is_ideal or not dcg.value)
-    if is_ideal:
-        work.note("No order of these grades has a higher DCG, so nDCG is 1.")
-    return {"dcg": dcg, "idcg": idcg, "ndcg": ndcg}
+    dcg_term = [discounted(grade, rank) for rank, grade in enumerate(relevance[:k], 1)]
+    dcg = sum(dcg_term)
+    ideal = sorted(judged or relevance, reverse=True)[:k]
+    idcg_term = [discounted(grade, rank) for rank, grade in enumerate(ideal, 1)]
+    idcg = sum(idcg_term)
+    ndcg = dcg / idcg
+    return dcg, idcg, ndcg
 
 
-def _discounted(work: Work, key: str, symbol: str, grades: list[Expr], gain: str) -> Expr:
-    terms = []
-    for rank, grade in enumerate(grades, 1):
-        worth, other = (grade, 2**grade - 1) if gain == "linear" else (2**grade - 1, grade)
-        slips = {
-            "divided by the rank in place of its logarithm": worth / rank,
-            "used the natural logarithm": worth / ln(rank + 1),
-            _OTHER_GAIN[gain]: other / log2(rank + 1),
-        }
-        terms.append(work.step(f"{key}_term[{rank}]", sub(symbol, rank), worth / log2(rank + 1), slips=slips))
-    work.table("", ["Rank", "Grade", "Discounted gain"], numbered(grades, terms))
-    return work.step(key, key.upper(), _items.long_total(work, key, terms))
+SLIPS: Slips = {
+    "no-logarithm": {"log2(rank + 1)": "rank"},
+    "natural-logarithm": {"log2(rank + 1)": "log(rank + 1)"},
+    "exponential-gain": {"grade / log2(rank + 1)": "(2**grade - 1) / log2(rank + 1)"},
+    "linear-gain": {"2**grade - 1": "grade"},
+    "early-cut": {"judged or relevance": "relevance[:k]"},
+    "inverted": "ndcg = idcg / dcg",
+}
 
 
-_OTHER_GAIN = {"linear": "used the exponential gain", "exponential": "used the grade itself as the gain"}
+def layout(board: Board, run: Run) -> None:
+    header = ["Rank", "Grade", "Discounted gain"]
+    board.stage("discount")
+    board.table("", header, numbered(run.relevance[: run.k], run.dcg_term))
+    _items.write_sum(board, run.dcg)
+    board.stage("ideal")
+    board.say("sort", k=len(run.ideal))
+    board.table("", header, numbered(run.ideal, run.idcg_term))
+    _items.write_sum(board, run.idcg)
+    board.stage("normalise", run.ndcg)
+    if run.idcg and run.dcg == run.idcg:
+        board.note("perfect")
 
 
 def prepare(given: Givens) -> Givens:
@@ -78,7 +79,7 @@ def prepare(given: Givens) -> Givens:
 
 
 def draw(draw: Draw) -> Givens:
-    k, unranked, highest = draw.level((3, 0, 4), (4, 0, 5), (6, 2, 5))
+    k, unranked, highest = draw.level((4, 0, 5), (5, 0, 5), (6, 2, 5))
     length = max(k, draw.fixed.get("k", 0)) + 2
     if judged := draw.fixed.get("judged"):
         relevance = draw.fixed.get("relevance") or draw.sample(judged, min(length, len(judged)))
@@ -107,32 +108,10 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="ndcg",
+TOPIC = topic_from(
+    normalised_dcg,
     area="evaluation",
-    title="Normalised discounted cumulative gain",
-    task="evaluate a ranking with graded relevance",
-    explanation="""
-        Some results are more relevant than others, so each gets a grade, and a grade brings a **gain**.
-        People seldom read far down a list, so each gain is **discounted** by the logarithm of its rank. The
-        sum over the top $k$ results is the **discounted cumulative gain** (DCG).
-
-        A query with many good documents has a high DCG whatever the system does. So DCG is divided by that
-        of the **ideal** ranking (IDCG). The result, **nDCG**, runs from 0 to 1.
-    """,
-    formulas=[
-        Only("gain", "linear", r"d_i=\frac{g_i}{\log_2(i+1)},\quad DCG=\sum_{i=1}^k d_i"),
-        Only("gain", "exponential", r"d_i=\frac{2^{g_i}-1}{\log_2(i+1)},\quad DCG=\sum_{i=1}^k d_i"),
-        r"IDCG=\sum_{i=1}^k u_i,\quad nDCG=\frac{DCG}{IDCG}",
-    ],
-    symbols={
-        "g_i": "the grade of the result at rank $i$",
-        "J_i": "the grades of all the judged documents, if the ranking leaves some out",
-        "d_i": "the discounted gain at rank $i$",
-        "u_i": "the same in the ideal ranking",
-        "k": "the last rank that counts",
-    },
-    why="The ideal ranking puts the highest grades first, so no ranking has a greater DCG.",
+    shared=["_items.md"],
     inputs={
         "relevance": Vector(
             "g", "the grades in ranked order", minimum=0, maximum=HIGHEST_GRADE, longest=MOST_RESULTS
@@ -146,38 +125,28 @@ TOPIC = Topic(
             maximum=HIGHEST_GRADE,
         ),
     },
-    conventions={
-        "gain": Convention(
-            {"linear": "The gain is the grade itself.", "exponential": "The gain of grade $g$ is $2^g-1$."}
-        ),
-        "zero_division": ZERO_DIVISION,
-    },
-    rules=[r"The gain at rank $i$ is divided by $\log_2(i+1)$. The ideal ranking sorts all the grades."],
-    answers={"dcg": "DCG", "idcg": "IDCG", "ndcg": "nDCG"},
+    conventions={"gain": options("linear", "exponential"), "zero_division": ZERO_DIVISION},
     variables={
-        "dcg_term": Variable("the discounted gain at each rank", minimum=0),
-        "dcg_subtotal": Variable("the subtotals of the discounted gains", minimum=0),
-        "dcg": Variable(minimum=0),
-        "idcg_term": Variable("the discounted gain at each rank of the ideal ranking", minimum=0),
-        "idcg_subtotal": Variable("the subtotals of the ideal ranking's discounted gains", minimum=0),
-        "idcg": Variable(minimum=0),
-        "ndcg": probability(),
-    },
-    settings=[
-        "A system ranks results for one query, and each is graded for relevance. Only ranks up to {k} count.",
-        "A search engine ranks web pages for a query, and assessors grade them. Only ranks up to {k} count.",
-        "A streaming service ranks films for a viewer, who grades each one. Only ranks up to {k} count.",
-        "A job site ranks vacancies for an applicant, who grades each one. Only ranks up to {k} count.",
+        "dcg_term": Variable("the discounted gain at each rank", 0, symbol="d"),
+        "dcg": Variable(minimum=0, symbol="DCG"),
+        "idcg_term": Variable("the discounted gain at each rank of the ideal ranking", 0, symbol="u"),
+        "idcg": Variable(minimum=0, symbol="IDCG"),
+        "ndcg": probability(symbol="nDCG"),
+    }
+    | _items.SUBTOTALS,
+    answers={"dcg": "DCG", "idcg": "IDCG", "ndcg": "nDCG"},
+    formulas=[
+        Only("gain", "linear", r"d_i=\frac{g_i}{\log_2(i+1)},\quad DCG=\sum_i d_i"),
+        Only("gain", "exponential", r"d_i=\frac{2^{g_i}-1}{\log_2(i+1)},\quad DCG=\sum_i d_i"),
+        r"IDCG=\sum_i u_i,\quad nDCG=\frac{DCG}{IDCG}",
     ],
-    notes=[
-        r"The first result is not discounted, because $\log_2 2=1$.",
-        "Sort all the grades before you cut at $k$: a good document from lower down belongs in the ideal "
-        "ranking.",
-    ],
-    prerequisites=["ranking"],
-    related=["average-precision"],
-    solve=solve,
+    slips=SLIPS,
+    special=[_items.in_blocks(lambda run: run.k)],
+    suits=lambda run: 0 < run.dcg < run.idcg,
+    layout=layout,
     draw=draw,
     library=library,
     prepare=prepare,
+    prerequisites=["ranking"],
+    related=["average-precision"],
 )

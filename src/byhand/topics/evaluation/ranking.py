@@ -1,27 +1,25 @@
 """Precision and recall at k, MAP and MRR."""
 
+from itertools import cycle
+
 from byhand.author import (
     ZERO_DIVISION,
-    Answers,
+    Board,
     Draw,
     Exhibit,
-    Expr,
     Givens,
     InputError,
     Library,
     Math,
     Matrix,
+    Run,
     Size,
-    Topic,
+    Slips,
     Variable,
     Vector,
-    Work,
-    lift,
-    mean,
     numbered,
     probability,
-    sub,
-    total,
+    topic_from,
 )
 from byhand.topics.evaluation import _binary, _items
 
@@ -29,65 +27,56 @@ MOST_RESULTS, MOST_QUERIES = 200, 200
 WIDEST_TABLE = 20
 
 
-def solve(work: Work, rankings: list[list[Expr]], k: int, total_relevant: list[Expr] | None) -> Answers:
-    ranks = {
-        q: [rank for rank, result in enumerate(results, 1) if result.value]
-        for q, results in enumerate(rankings, 1)
-    }
-    work.begin("Find the relevant results")
-    hits = [work.count(f"hits[{q}]", sub("h", q), sum(rank <= k for rank in ranks[q])) for q in ranks]
-    totals = total_relevant or [work.count(f"relevant[{q}]", sub("n", q), len(ranks[q])) for q in ranks]
-    header = ["Query", "Relevant at ranks", f"In the top {k} (h)", "Relevant in all (n)"]
-    work.table("", header, numbered([found or "none" for found in ranks.values()], hits, totals))
+def ranking(rankings, k, total_relevant):
+    ranks = [[rank for rank, result in enumerate(results, 1) if result] for results in rankings]
+    hits = [len([rank for rank in found if rank <= k]) for found in ranks]
+    if total_relevant is None:
+        relevant = [len(found) for found in ranks]
+        totals = relevant
+    else:
+        totals = total_relevant
 
-    work.begin("Precision and recall at k")
-    p, r = [], []
-    for q, h, n in zip(ranks, hits, totals, strict=True):
-        slips = {"divided by the length of the list in place of k": h / len(rankings[q - 1])}
-        p.append(work.step(f"precision[{q}]", sub("P", q), h / k, slips=slips))
-        slips = {"divided by k for recall, which gives precision": h / k}
-        r.append(work.step(f"recall[{q}]", sub("R", q), h / n, slips=slips))
+    precision = [h / k for h in hits]
+    recall = [h / n for h, n in zip(hits, totals)]
+    ap = [sum(j / rank for j, rank in enumerate(found, 1)) / n for found, n in zip(ranks, totals)]
+    rr = [1 / found[0] if found else 0 for found in ranks]
 
-    work.begin("Average precision")
-    work.say("Take the precision at each relevant result: the relevant results so far, over the rank.")
-    ap = [_average_precision(work, q, ranks[q], n, k) for q, n in zip(ranks, totals, strict=True)]
-
-    work.begin("Reciprocal rank")
-    rr = [
-        work.step(f"rr[{q}]", sub("RR", q), lift(1) / found[0])
-        if found
-        else work.assume(f"rr[{q}]", sub("RR", q), 0, "No result is relevant, so the reciprocal rank is 0.")
-        for q, found in ranks.items()
-    ]
-
-    work.begin("Means over the queries")
-    work.table("", ["Query", *map(Math, ("P", "R", "AP", "RR"))], numbered(p, r, ap, rr))
-
-    def over_queries(key: str, symbol: str, scores: list[Expr], slips: dict[str, Expr] | None = None) -> Expr:
-        return work.step(key, symbol, _items.long_total(work, key, scores) / len(scores), slips=slips)
-
-    firsts = [found[0] for found in ranks.values() if found]
-    slips = {"took the reciprocal of the mean rank": 1 / mean(firsts)} if len(firsts) > 1 else {}
-    precision = over_queries("precision_at_k", rf"\text{{P@}}{k}", p)
-    recall = over_queries("recall_at_k", rf"\text{{R@}}{k}", r)
-    work.avoid(precision.value == recall.value)
-    return {
-        "precision_at_k": precision,
-        "recall_at_k": recall,
-        "map": over_queries("map", "MAP", ap),
-        "mrr": over_queries("mrr", "MRR", rr, slips),
-    }
+    queries = len(rankings)
+    precision_at_k = sum(precision) / queries
+    recall_at_k = sum(recall) / queries
+    map = sum(ap) / queries
+    mrr = sum(rr) / queries
+    return precision_at_k, recall_at_k, map, mrr
 
 
-def _average_precision(work: Work, q: int, ranks: list[int], n: Expr, k: int) -> Expr:
-    precisions = [lift(so_far) / rank for so_far, rank in enumerate(ranks, 1)]
-    slips = {
-        "stopped at rank k for the average precision": total(precisions[: sum(r <= k for r in ranks)]) / n,
-        "added reciprocal ranks in place of precisions": total(lift(1) / rank for rank in ranks) / n,
-    }
-    if 0 < len(ranks) < n.value:
-        slips["divided by the relevant results that were found, not by all"] = mean(precisions)
-    return work.step(f"ap[{q}]", sub("AP", q), total(precisions) / n, slips=slips)
+SLIPS: Slips = {
+    "whole-list": "precision = [h / len(results) for h, results in zip(hits, rankings)]",
+    "recall-over-k": {"h / n": "h / k"},
+    "stopped-at-k": {"enumerate(found, 1)": "enumerate([rank for rank in found if rank <= k], 1)"},
+    "reciprocal-ranks": {"j / rank": "1 / rank"},
+    "only-found": {"totals = total_relevant": "totals = [len(found) for found in ranks]"},
+    "mean-rank": "mrr = len([found for found in ranks if found]) / sum(found[0] for found in ranks if found)",
+}
+
+
+def layout(board: Board, run: Run) -> None:
+    board.stage("find")
+    header = ["Query", "Relevant at ranks", f"In the top {run.k} (h)", "Relevant in all (n)"]
+    board.table("", header, numbered([found or "none" for found in run.ranks], run.hits, run.totals))
+    board.stage("at-k", run.recall)
+    board.stage("ap")
+    board.say("precisions")
+    for ap in run.ap:
+        _items.write_sum(board, ap)
+    board.stage("rr")
+    if not all(run.ranks):
+        board.say("none")
+    board.steps(run.rr)
+    board.stage("means")
+    rows = numbered(run.precision, run.recall, run.ap, run.rr)
+    board.table("", ["Query", *map(Math, ("P", "R", "AP", "RR"))], rows)
+    for mean in (run.precision_at_k, run.recall_at_k, run.map, run.mrr):
+        _items.write_sum(board, mean)
 
 
 def prepare(given: Givens) -> Givens:
@@ -120,17 +109,18 @@ def display(given: Givens) -> list[Exhibit]:
 
 
 def draw(draw: Draw) -> Givens:
-    queries, length, found, missed = draw.level((2, 6, 3, 0), (3, 7, 3, 2), (4, 10, 4, 3))
+    queries, length, most = draw.level((2, 8, 3), (3, 8, 3), (4, 10, 4))
     length = max(length, draw.fixed.get("k", 0) + 2)
-    most = draw.fixed.get("total_relevant") or [found] * queries
-    rankings = draw.fixed.get("rankings") or [
-        draw.shuffled([1] * count + [0] * (length - count))
-        for count in (min(int(limit), draw.integer(found - 1, found)) for limit in most)
-    ]
+    limits = draw.fixed.get("total_relevant") or [most] * queries
+    rankings = []
+    for limit, first in zip(limits, cycle(draw.shuffled(range(1, 6)))):  # so that reciprocal ranks vary
+        ranks = [first, *draw.sample(range(first + 1, length + 1), draw.integer(1, most - 1))][: int(limit)]
+        rankings.append([int(rank in ranks) for rank in range(1, length + 1)])
+    rankings = draw.fixed.get("rankings", rankings)
     longest = max(map(len, rankings))
-    given = {"rankings": rankings, "k": draw.integer(min(2, longest), max(min(2, longest), longest - 2))}
-    if missed:
-        given["total_relevant"] = [sum(results) + draw.integer(0, missed) for results in rankings]
+    given = {"rankings": rankings, "k": draw.integer(min(3, longest), max(min(3, longest), longest - 2))}
+    if "rankings" not in draw.fixed or draw.difficulty != "easy":
+        given["total_relevant"] = [sum(results) + draw.integer(0, 2) for results in rankings]
     return given
 
 
@@ -155,32 +145,10 @@ def library(given: Givens) -> Library:
     )
 
 
-TOPIC = Topic(
-    id="ranking",
+TOPIC = topic_from(
+    ranking,
     area="evaluation",
-    title="Ranking: precision at k, MAP and MRR",
-    task="evaluate ranked results",
-    explanation="""
-        A search engine returns a ranked list for each query, and people read it from the top. **Precision at
-        k** is the share of the top $k$ results that are relevant, and **recall at k** is the share of all the
-        relevant documents that they include.
-
-        Two measures reward putting relevant results early. **Average precision** averages the precision at
-        each relevant document, and its mean over the queries is **MAP**. The **reciprocal rank** is 1 over
-        the rank of the first relevant result, and its mean is **MRR**.
-    """,
-    formulas=[
-        r"P_q=\frac{h_q}{k},\quad R_q=\frac{h_q}{n_q}",
-        r"AP_q=\frac{1}{n_q}\sum_j\frac{j}{r_j},\quad RR_q=\frac{1}{r_1}",
-    ],
-    symbols={
-        "h_q": "the relevant results in the top $k$ for query $q$",
-        "n_q": "all its relevant documents: those in its list, unless a total is given",
-        "r_j": "the rank of its $j$th relevant result",
-        "P_q,R_q": "its precision and recall at $k$",
-        "AP_q,RR_q": "its average precision and reciprocal rank",
-    },
-    why="Each query is scored by itself, and then each measure is averaged, so all queries count the same.",
+    shared=["_items.md"],
     inputs={
         "rankings": Matrix(
             "x",
@@ -203,45 +171,43 @@ TOPIC = Topic(
         ),
     },
     conventions={"zero_division": ZERO_DIVISION},
-    rules=[
-        "MAP and MRR use the whole list. Recall and average precision divide by all of a query's relevant "
-        "documents, which are those in its list unless their number is given."
-    ],
+    variables={
+        "hits": Variable("the number of relevant results in each query's top $k$", 0, symbol="h"),
+        "relevant": Variable("the number of relevant results for each query", 0, symbol="n"),
+        "precision": probability("the precision at $k$ of each query", symbol="P"),
+        "recall": probability("the recall at $k$ of each query", symbol="R"),
+        "ap": probability("the average precision of each query", symbol="AP"),
+        "rr": probability("the reciprocal rank of each query", symbol="RR"),
+        "precision_at_k": probability(symbol=r"\bar{P}"),
+        "recall_at_k": probability(symbol=r"\bar{R}"),
+        "map": probability(symbol="MAP"),
+        "mrr": probability(symbol="MRR"),
+    }
+    | _items.SUBTOTALS,
     answers={
         "precision_at_k": "mean precision at $k$",
         "recall_at_k": "mean recall at $k$",
         "map": "MAP",
         "mrr": "MRR",
     },
-    variables={
-        "hits": Variable("the number of relevant results in each query's top $k$", minimum=0),
-        "relevant": Variable("the number of relevant results for each query", minimum=0),
-        "precision": probability("the precision at $k$ of each query"),
-        "recall": probability("the recall at $k$ of each query"),
-        "ap": probability("the average precision of each query"),
-        "rr": probability("the reciprocal rank of each query"),
-        "precision_at_k_subtotal": Variable("the subtotals of the precisions", minimum=0),
-        "recall_at_k_subtotal": Variable("the subtotals of the recalls", minimum=0),
-        "map_subtotal": Variable("the subtotals of the average precisions", minimum=0),
-        "mrr_subtotal": Variable("the subtotals of the reciprocal ranks", minimum=0),
-        **dict.fromkeys(("precision_at_k", "recall_at_k", "map", "mrr"), probability()),
+    ask=["precision_at_k", "recall_at_k", "ap[1]", "ap[2]", "map", "mrr"],
+    formulas=[
+        r"P_q=\frac{h_q}{k},\quad R_q=\frac{h_q}{n_q}",
+        r"AP_q=\frac{1}{n_q}\sum_j\frac{j}{r_j},\quad RR_q=\frac{1}{r_1}",
+        r"\bar{P}=\operatorname{mean}_q P_q,\quad\bar{R}=\operatorname{mean}_q R_q",
+        r"MAP=\operatorname{mean}_q AP_q,\quad MRR=\operatorname{mean}_q RR_q",
+    ],
+    slips=SLIPS,
+    special=[_items.in_blocks(lambda run: max(run.queries, *map(len, run.ranks)))],
+    state_if={
+        "listed": lambda run: run.total_relevant is None,
+        "missed": lambda run: any(n > len(found) for n, found in zip(run.totals, run.ranks)),
     },
-    settings=[
-        "A retrieval system returns a ranked list for each query.",
-        "A library catalogue returns a ranked list of books for each query.",
-        "A question-answering system retrieves a ranked list of passages for each query.",
-        "An online shop returns a ranked list of products for each query.",
-    ],
-    notes=[
-        "Precision at $k$ ignores the order within the top $k$. It divides by $k$ even for a shorter list.",
-        "A relevant document that is never retrieved adds 0 to the sum in average precision, but still "
-        "counts in its denominator.",
-    ],
-    prerequisites=["precision-recall-f1", "average-precision"],
-    related=["ndcg", "tf-idf"],
-    solve=solve,
+    layout=layout,
     draw=draw,
     library=library,
     prepare=prepare,
     display=display,
+    prerequisites=["precision-recall-f1", "average-precision"],
+    related=["ndcg", "tf-idf"],
 )

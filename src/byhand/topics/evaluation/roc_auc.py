@@ -1,74 +1,76 @@
-"""The area under the ROC curve, by counting pairs."""
+"""The ROC curve, and the area under it."""
 
 from byhand.author import (
-    Answers,
+    Board,
     Draw,
-    Expr,
     Givens,
     InputError,
     Library,
     Math,
     Plot,
+    Run,
     Series,
-    Topic,
+    Slips,
     Variable,
-    Work,
-    compare,
     excerpt,
     probability,
-    sub,
+    topic_from,
 )
 from byhand.topics.evaluation import _items, _scores
+from byhand.topics.evaluation._scores import sweep
 
 
-def solve(work: Work, y_true: list[int | str], scores: list[Expr], positive: int | str) -> Answers:
-    if len(set(y_true)) == 1:
-        raise InputError(
-            f"y_true has only one class, {excerpt(y_true[0])}. ROC AUC needs positive and negative items."
-        )
-    levels = _scores.thresholds(y_true, scores, positive)
-    negatives = levels[-1].fp
-
-    work.begin("Sort the items by score")
-    work.say(
-        "For each positive item, count the negative items with a lower score, $b$, and with the same, $t$."
-    )
-    below, tied, rows = [], [], []
-    for level in levels:
-        for item in level.positives:
-            below.append(work.count(f"below[{item}]", sub("b", item), negatives - level.fp))
-            tied.append(work.count(f"tied[{item}]", sub("t", item), len(level.negatives)))
-            rows.append([item, level.score, positive, below[-1], tied[-1]])
-        rows += [[item, level.score, y_true[item - 1], None, None] for item in level.negatives]
-    work.table("", ["Item", "Score", "True label", Math("b"), Math("t")], rows)
-
-    work.begin("Count the pairs")
-    n_positive = work.count("positives", "n_+", len(below))
-    n_negative = work.count("negatives", "n_-", negatives)
-    w = work.step("wins", "W", _items.long_total(work, "wins", below))
-    if ties := [count for count in tied if count.value]:
-        t = work.step("ties", "T", _items.long_total(work, "ties", ties))
-    else:
-        t = work.count("ties", "T", 0)
-
-    pairs, items, credit = n_positive * n_negative, n_positive + n_negative, w + t / 2
-    slips = {
-        "counted the pairs in which the negative item scores higher": 1 - credit / pairs,
-        "divided by the number of all pairs of items": credit / (items * (items - 1) / 2),
-        "divided by the number of items": credit / items,
-    }
-    if ties:
-        slips |= {"gave no credit for ties": w / pairs, "gave full credit for ties": (w + t) / pairs}
-    auc = work.step("auc", "AUC", credit / pairs, title="Area under the curve", slips=slips)
-    work.figure(lambda: _curve(levels))
-    work.avoid(not 0.5 < credit.value / pairs.value < 1)
-    if compare(auc, 0.5) < 0:
-        work.note("The area is below 0.5, so these scores rank the items worse than chance would.")
-    return {"auc": auc}
+def roc_auc(y_true, scores, positive):
+    positives = y_true.count(positive)
+    negatives = len(y_true) - y_true.count(positive)
+    threshold, tp, fp = {}, {}, {}
+    for j, row in enumerate(sweep(y_true, scores, positive), 1):
+        threshold[j], tp[j], fp[j] = row
+    tpr, fpr = {0: 0}, {0: 0}
+    for j in threshold:
+        tpr[j] = tp[j] / positives
+        fpr[j] = fp[j] / negatives
+    moves_right = [j for j in threshold if fpr[j] != fpr[j - 1]]
+    area = {j: (fpr[j] - fpr[j - 1]) * (tpr[j - 1] + tpr[j]) / 2 for j in moves_right}
+    auc = sum(area.values())
+    return auc
 
 
-def _curve(levels: list[_scores.Threshold]) -> Plot:
-    points = ((0.0, 0.0), *((level.fp / levels[-1].fp, level.tp / levels[-1].tp) for level in levels))
+SLIPS: Slips = {
+    "swapped-rates": {"tp[j] / positives": "fp[j] / negatives", "fp[j] / negatives": "tp[j] / positives"},
+    "all-items": {"tp[j] / positives": "tp[j] / len(y_true)", "fp[j] / negatives": "fp[j] / len(y_true)"},
+    "ties-lose": {"tpr[j - 1] + tpr[j]": "2 * tpr[j - 1]"},
+    "ties-win": {"tpr[j - 1] + tpr[j]": "2 * tpr[j]"},
+}
+
+
+def has_tie(run: Run) -> bool:
+    return any(run.tpr[j] != run.tpr[j - 1] for j in run.area)
+
+
+def layout(board: Board, run: Run) -> None:
+    board.stage("classes", run.negatives)
+    board.stage("sweep")
+    board.say("count")
+    rows = [[j, score, run.tp[j], run.fp[j]] for j, score in run.threshold.items()]
+    board.table("", [Math("j"), "Threshold", Math("TP"), Math("FP")], rows)
+    board.stage("rates")
+    board.say("origin", tpr=run.tpr[0], fpr=run.fpr[0])
+    board.table("", [*map(Math, ("j", "TPR", "FPR"))], [[j, run.tpr[j], run.fpr[j]] for j in run.threshold])
+    board.figure(lambda: curve(run))
+    board.stage("strips")
+    board.say("moves")
+    if has_tie(run):
+        board.say("slope")
+    _scores.write_areas(board, run.area)
+    board.stage("add")
+    _items.write_sum(board, run.auc)
+    if run.auc < 0.5:
+        board.note("worse")
+
+
+def curve(run: Run) -> Plot:
+    points = tuple((float(run.fpr[j].value), float(run.tpr[j].value)) for j in run.tpr)
     halfway = next(x for x, y in points if y >= 0.5)
     return Plot(
         "The ROC curve. From the highest score down, positive items move it up and negative ones right.",
@@ -77,69 +79,62 @@ def _curve(levels: list[_scores.Threshold]) -> Plot:
         "False positive rate",
         "True positive rate",
         (
-            Series("Classifier", points, "line-dots" if len(levels) <= _scores.MOST_DOTS else "line"),
+            Series("Classifier", points, "line-dots" if len(points) <= _scores.MOST_DOTS else "line"),
             Series("Chance", ((0, 0), (1, 1)), "dashed"),
         ),
         unit=True,
     )
 
 
+def prepare(given: Givens) -> Givens:
+    given = _scores.prepare(given)
+    if len(set(labels := given["y_true"])) == 1:
+        raise InputError(
+            f"y_true has only one class, {excerpt(labels[0])}. ROC AUC needs positive and negative items."
+        )
+    return given
+
+
 def draw(draw: Draw) -> Givens:
-    return _scores.draw_items(draw, "scores", *draw.level((7, 10, 0), (10, 20, 1), (14, 100, 2)))
+    fewest, most, scale, ties = draw.level((7, 8, 20, 1), (9, 12, 100, 1), (13, 16, 100, 2))
+    return _scores.draw_items(draw, "scores", draw.integer(fewest, most), scale, ties)
 
 
-TOPIC = Topic(
-    id="roc-auc",
+TOPIC = topic_from(
+    roc_auc,
     area="evaluation",
-    title="The ROC curve and its area",
-    task="judge how well scores rank the items",
-    explanation="""
-        A classifier that gives scores needs a threshold to make decisions. The **ROC curve** tries every
-        threshold, and plots the share of positive items that are flagged (the true positive rate) against the
-        share of negative items that are flagged (the false positive rate).
-
-        The **area under the curve** (AUC) equals the chance that a random positive item scores higher than
-        a random negative one. So it can be found by counting pairs. A perfect ranking has an area of 1, and
-        random scores have about 0.5.
-    """,
-    formulas=[r"W=\sum_i b_i,\quad T=\sum_i t_i,\quad AUC=\frac{W+\frac{T}{2}}{n_+n_-}"],
-    symbols={
-        "n_+,n_-": "the numbers of positive and of negative items",
-        "b_i,t_i": "how many negative items score below positive item $i$, and how many tie with it",
-        "W,T": "the pairs that the positive item wins, and the pairs that are tied",
-    },
-    why="Each pair of a positive and a negative item is one equal patch of the unit square. It lies under "
-    "the curve if the positive item scores higher.",
+    shared=["_items.md", "_scores.md"],
     inputs=_scores.INPUTS,
-    rules=["A tie between a positive and a negative item counts as half."],
-    answers={"auc": "the area under the ROC curve"},
     variables={
-        "below": Variable("the number of negative items that score below each positive item", minimum=0),
-        "tied": Variable("the number of negative items that tie with each positive item", minimum=0),
-        "positives": Variable("the number of positive items", minimum=1),
-        "negatives": Variable("the number of negative items", minimum=1),
-        "wins_subtotal": Variable(
-            "the subtotals of the pairs in which the positive item scores higher", minimum=0
-        ),
-        "wins": Variable("the number of pairs in which the positive item scores higher", minimum=0),
-        "ties_subtotal": Variable("the subtotals of the tied pairs", minimum=0),
-        "ties": Variable("the number of pairs in which a positive and a negative item tie", minimum=0),
-        "auc": probability(),
-    },
-    settings=_scores.SETTINGS,
-    notes=[
-        "Only the order of the scores matters, so AUC does not show whether they are good probabilities.",
-        "When positive items are rare, a high AUC can hide low precision. Look at average precision too.",
+        "positives": Variable("the number of positive items", 1, symbol="P"),
+        "negatives": Variable("the number of negative items", 1, symbol="N"),
+        "tp": Variable("the true positives at each threshold", 0, symbol="TP"),
+        "fp": Variable("the false positives at each threshold", 0, symbol="FP"),
+        "tpr": probability("the true positive rate at each threshold", symbol="TPR"),
+        "fpr": probability("the false positive rate at each threshold", symbol="FPR"),
+        "area": probability("the area of each strip under the curve", symbol="a"),
+        "auc": probability(symbol="AUC"),
+    }
+    | _items.SUBTOTALS,
+    answers={"auc": "the area under the ROC curve"},
+    ask=["tpr[3]", "fpr[4]", "auc"],
+    formulas=[
+        r"TPR_j=\frac{TP_j}{P},\quad FPR_j=\frac{FP_j}{N}",
+        r"a_j=(FPR_j-FPR_{j-1})\,\frac{TPR_{j-1}+TPR_j}{2},\quad AUC=\sum_j a_j",
     ],
-    prerequisites=["confusion-matrix", "specificity-mcc"],
-    related=["average-precision", "log-loss"],
-    solve=solve,
+    slips=SLIPS,
+    special=[_items.in_blocks(lambda run: len(run.area))],
+    suits=lambda run: 0.5 < run.auc < 1,
+    state_if={"ties": has_tie},
+    layout=layout,
     draw=draw,
     library=Library(
         "scikit-learn",
-        "`roc_auc_score` adds up trapezia under the curve, which comes to the same as counting pairs.",
+        "`roc_auc_score` adds up the same trapezia.",
         f"from sklearn import metrics\n{_scores.ACTUAL}auc = metrics.roc_auc_score(actual, scores)",
     ),
-    prepare=_scores.prepare,
+    prepare=prepare,
     display=_scores.display,
+    prerequisites=["confusion-matrix", "specificity-mcc"],
+    related=["average-precision", "log-loss"],
 )
