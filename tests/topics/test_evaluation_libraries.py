@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import byhand
+from byhand.catalogue import Catalogue
+from byhand.trace.problem import pose
+from byhand.trace.run import run
 
 quick = settings(max_examples=15)
 WORDS = ["R&D_1 50%", "$x$ #a", "<s>", "猫", "a,b]", "{given}", "O'Neil"]
@@ -28,6 +31,16 @@ def agreed(topic, **inputs):
     assert library["agrees"] or (library["differs"] and "RESULT:" in library["stdout"]), library
     example.render("md")
     return {name: answer.value for name, answer in example.answers.items()}
+
+
+@quick
+@given(columns(st.integers(0, 1), tenths).filter(lambda lists: len(set(lists[0])) == 2))
+def test_the_rates_are_the_points_of_the_roc_curve(lists):
+    steps = run(pose(Catalogue().get("roc-auc"), {"y_true": lists[0], "scores": lists[1]})).work.steps
+    fpr, tpr, _ = metrics.roc_curve(*lists, drop_intermediate=False)
+    for family, rates in (("fpr", fpr), ("tpr", tpr)):
+        found = [float(step.value) for step in steps if step.family == family]
+        assert found == pytest.approx(list(rates))
 
 
 @quick

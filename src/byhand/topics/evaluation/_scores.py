@@ -2,25 +2,13 @@
 
 from collections import Counter
 
-from byhand.author import (
-    Board,
-    Draw,
-    Exhibit,
-    Expr,
-    Givens,
-    Labels,
-    Math,
-    Vector,
-    fraction,
-    require_same_length,
-)
+from byhand.author import Draw, Exhibit, Givens, Labels, Vector, fraction, require_same_length
 from byhand.topics.evaluation import _binary, _items
 
 TRUE_LABELS = Labels("", "the true labels")
 INPUTS = {"y_true": TRUE_LABELS, "scores": Vector("s", "the scores"), "positive": _binary.POSITIVE}
 ACTUAL = "actual = [int(label == positive) for label in y_true]\n"
 MOST_DOTS = 30
-FEW_AREAS = 10
 
 
 def sweep(y_true, scores, positive):
@@ -43,13 +31,6 @@ def prepare(given: Givens) -> Givens:
 def display(given: Givens) -> list[Exhibit]:
     """The labels beside the scores."""
     return [_items.exhibit(given, y_true="True label", scores="Score")]
-
-
-def write_areas(board: Board, areas: dict[int, Expr]) -> None:
-    """The areas by their thresholds: a line for each or, if there are many, a table."""
-    if len(areas) > FEW_AREAS:
-        board.table("", [Math("j"), "Area"], list(areas.items()))
-    board.steps(areas)
 
 
 def draw_items(draw: Draw, name: str, size: int, scale: int, ties: int = 0) -> Givens:

@@ -54,7 +54,8 @@ def layout(board: Board, run: Run) -> None:
     board.figure(lambda: curve(run))
     board.stage("steps")
     board.say("rises")
-    _scores.write_areas(board, run.area)
+    rows = [[j, run.recall[j - 1], run.recall[j], run.precision[j], area] for j, area in run.area.items()]
+    board.table("", [Math("j"), "Recall before", "Recall", "Precision", "Area"], rows)
     board.stage("add")
     _items.write_sum(board, run.average_precision)
 
@@ -88,7 +89,7 @@ def prepare(given: Givens) -> Givens:
 
 
 def draw(draw: Draw) -> Givens:
-    fewest, most, scale, ties = draw.level((7, 8, 20, 0), (9, 11, 100, 0), (12, 14, 100, 1))
+    fewest, most, scale, ties = draw.level((7, 9, 20, 0), (10, 12, 100, 0), (13, 15, 100, 1))
     return _scores.draw_items(draw, "scores", draw.integer(fewest, most), scale, ties)
 
 
@@ -108,7 +109,7 @@ TOPIC = topic_from(
     }
     | _items.SUBTOTALS,
     answers={"average_precision": "the average precision"},
-    ask=["precision[5]", "recall[4]", "average_precision"],
+    ask=["recall[4]", "average_precision"],
     formulas=[
         r"P_j=\frac{TP_j}{m_j},\quad R_j=\frac{TP_j}{n_+}",
         r"a_j=(R_j-R_{j-1})P_j,\quad AP=\sum_j a_j",

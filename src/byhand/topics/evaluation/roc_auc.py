@@ -44,8 +44,8 @@ SLIPS: Slips = {
 }
 
 
-def has_tie(run: Run) -> bool:
-    return any(run.tpr[j] != run.tpr[j - 1] for j in run.area)
+def sloping(run: Run) -> list[int]:
+    return [j for j in run.area if run.tpr[j] != run.tpr[j - 1]]
 
 
 def layout(board: Board, run: Run) -> None:
@@ -60,9 +60,12 @@ def layout(board: Board, run: Run) -> None:
     board.figure(lambda: curve(run))
     board.stage("strips")
     board.say("moves")
-    if has_tie(run):
+    if tied := sloping(run):
         board.say("slope")
-    _scores.write_areas(board, run.area)
+        board.spotlight(run.area[tied[0]])
+    corners = {j: (run.fpr[j], run.tpr[j]) for j in run.tpr}
+    rows = [[j, corners[j - 1], corners[j], area] for j, area in run.area.items()]
+    board.table("", [Math("j"), "From (FPR, TPR)", "To (FPR, TPR)", "Area"], rows)
     board.stage("add")
     _items.write_sum(board, run.auc)
     if run.auc < 0.5:
@@ -96,7 +99,7 @@ def prepare(given: Givens) -> Givens:
 
 
 def draw(draw: Draw) -> Givens:
-    fewest, most, scale, ties = draw.level((7, 8, 20, 1), (9, 12, 100, 1), (13, 16, 100, 2))
+    fewest, most, scale, ties = draw.level((7, 9, 20, 1), (11, 13, 100, 1), (15, 17, 100, 2))
     return _scores.draw_items(draw, "scores", draw.integer(fewest, most), scale, ties)
 
 
@@ -117,7 +120,7 @@ TOPIC = topic_from(
     }
     | _items.SUBTOTALS,
     answers={"auc": "the area under the ROC curve"},
-    ask=["tpr[3]", "fpr[4]", "auc"],
+    ask=["tpr[4]", "fpr[4]", "auc"],
     formulas=[
         r"TPR_j=\frac{TP_j}{P},\quad FPR_j=\frac{FP_j}{N}",
         r"a_j=(FPR_j-FPR_{j-1})\,\frac{TPR_{j-1}+TPR_j}{2},\quad AUC=\sum_j a_j",
@@ -125,7 +128,7 @@ TOPIC = topic_from(
     slips=SLIPS,
     special=[_items.in_blocks(lambda run: len(run.area))],
     suits=lambda run: 0.5 < run.auc < 1,
-    state_if={"ties": has_tie},
+    state_if={"ties": sloping},
     layout=layout,
     draw=draw,
     library=Library(
