@@ -4,6 +4,7 @@ from byhand.algorithm.changes import Slips
 from byhand.algorithm.layout import Board, Run
 from byhand.algorithm.solver import Special
 from byhand.algorithm.topics import topic_from
+from byhand.chance import Draw
 from byhand.errors import InputError, excerpt
 from byhand.figures.kinds import Bars, Edge, Graph, HeatMap, Network, Node, Plot, Series
 from byhand.inputs.graphs import ByName, Edges
@@ -48,7 +49,6 @@ from byhand.maths.numerals import brief
 from byhand.maths.printing import sub
 from byhand.prose import Math
 from byhand.trace.answers import AnyOrder, InOrder
-from byhand.trace.chance import Draw
 from byhand.trace.problem import require_same_length
 from byhand.trace.steps import Choice
 from byhand.trace.topic import (

@@ -48,7 +48,7 @@ def _installed() -> Iterator[Topic]:
     from importlib.metadata import entry_points
 
     for entry in entry_points(group=ENTRY_POINTS):
-        from byhand.mistakes import guarded
+        from byhand.topic_errors import guarded
 
         try:
             loaded = entry.load()
@@ -64,7 +64,7 @@ def _installed() -> Iterator[Topic]:
 
 def load_file(path: Path) -> list[Topic]:
     """Run a Python file that the user named, and return its topics."""
-    from byhand import mistakes
+    from byhand import topic_errors
 
     if not (path.is_file() and path.suffix == ".py"):
         raise InputError(f"{path} is not a Python file or a folder. Write a topic with: byhand new NAME")
@@ -75,15 +75,15 @@ def load_file(path: Path) -> list[Topic]:
     try:
         # Not imported, as cached bytecode can miss an edit that was made within the second.
         tree = ast.parse(path.read_bytes(), file)
-        mistakes.refuse_randomness(tree, file)
+        topic_errors.refuse_randomness(tree, file)
         exec(compile(tree, file, "exec"), vars(module))
     except TopicError:
         raise
     except Exception as error:
-        raise TopicError(mistakes.explained(error, file)) from error
+        raise TopicError(topic_errors.explained(error, file)) from error
     finally:
         sys.path.remove(folder)
-    return [mistakes.guarded(topic) for topic in _topics_in(module)]
+    return [topic_errors.guarded(topic) for topic in _topics_in(module)]
 
 
 class Catalogue:

@@ -10,12 +10,12 @@ from statistics import mean
 import pytest
 
 import byhand
-from byhand.algorithm.replay import ON_PAPER
 from byhand.catalogue import Catalogue
 from byhand.documents import question
+from byhand.listings.replay import ON_PAPER
+from byhand.listings.running import execute
 from byhand.maths.numerals import Style
-from byhand.trace.drawing import Source, slipped
-from byhand.trace.listing import execute
+from byhand.sampling import Sampler, slipped
 from byhand.trace.problem import pose
 from byhand.trace.run import run
 
@@ -101,7 +101,7 @@ def test_a_slip_goes_by_its_id_and_only_where_it_can_be_made():
 
 
 def test_a_run_pays_for_its_layout_only_when_that_is_read():
-    work = Source(Catalogue().get("k-means"), "easy", 1).draw(0).work
+    work = Sampler(Catalogue().get("k-means"), "easy", 1).draw(0).work
     assert {step.title for step in work.steps} == {""}
     assert [entry for entry in work.entries if entry in work.steps] == work.steps
     assert all(step.title for step in work.steps)
@@ -120,7 +120,7 @@ def test_a_paper_says_each_number_once():
 
 
 def test_a_drawn_path_is_one_that_greed_would_miss():
-    source = Source(Catalogue().get("viterbi"), "medium", 3)
+    source = Sampler(Catalogue().get("viterbi"), "medium", 3)
     for trace in map(source.draw, range(10)):
         path, greedy = (t.answers["path"] for t in (trace, slipped(trace.problem, "greedy")))
         assert [state.label for state in path] != [state.label for state in greedy]

@@ -6,9 +6,9 @@ import pytest
 
 import byhand
 from byhand.catalogue import Catalogue
+from byhand.checking import lines
 from byhand.documents import values
 from byhand.maths import operators, printing
-from byhand.trace import lines
 from byhand.trace.work import Work
 
 

@@ -9,7 +9,7 @@ import pytest
 import byhand
 from byhand.catalogue import Catalogue
 from byhand.errors import InputError
-from byhand.trace.drawing import Source, slipped
+from byhand.sampling import Sampler, slipped
 from byhand.trace.problem import pose
 from byhand.trace.run import run
 
@@ -22,7 +22,7 @@ def solved(topic, **inputs):
 
 @pytest.mark.parametrize("name", ["precision-recall-f1", "f-beta"])
 def test_easy_classifiers_are_plausible_and_plentiful(name):
-    for trace in islice(Source(TOPICS[name], "easy", 1).distinct(), 300):
+    for trace in islice(Sampler(TOPICS[name], "easy", 1).distinct(), 300):
         counts = trace.problem.given
         assert counts["tp"] >= max(counts["fp"], counts["fn"])
 
@@ -51,7 +51,7 @@ def test_naive_bayes_listing_predicts_when_the_scores_underflow():
 
 
 def test_slips_give_parameter_counts_on_both_sides_of_the_right_one():
-    trace = Source(TOPICS["conv-size"], "medium", 1).draw(0)
+    trace = Sampler(TOPICS["conv-size"], "medium", 1).draw(0)
     right = trace.targets()["parameters"].value
     wrong = {slipped(trace.problem, slip).targets()["parameters"].value for slip in trace.slips}
     assert sum(value < right for value in wrong) >= 3

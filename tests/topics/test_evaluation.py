@@ -7,7 +7,7 @@ import pytest
 import byhand
 from byhand.catalogue import Catalogue
 from byhand.errors import InputError
-from byhand.trace.drawing import Source
+from byhand.sampling import Sampler
 from byhand.trace.run import run
 
 TOPICS = {name: topic for name, topic in Catalogue().all().items() if topic.area == "evaluation"}
@@ -173,13 +173,13 @@ def test_a_long_list_is_abridged_unless_all_steps_are_asked_for(topic, name):
 )
 @pytest.mark.parametrize("difficulty", ["easy", "hard"])
 def test_a_draw_fits_what_is_fixed(topic, fixed, difficulty):
-    source = Source(TOPICS[topic], difficulty, 1, fixed)
+    source = Sampler(TOPICS[topic], difficulty, 1, fixed)
     assert source.draw(0).problem.given.items() >= source.given.items()
 
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_every_slip_reaches_an_answer_that_is_asked_for(topic):
-    trace = Source(TOPICS[topic], "medium", 1).draw(0)
+    trace = Sampler(TOPICS[topic], "medium", 1).draw(0)
     right = [part.value for part in trace.asked()]
     assert len(trace.slips) >= 3
     for slip in trace.slips:
@@ -188,7 +188,7 @@ def test_every_slip_reaches_an_answer_that_is_asked_for(topic):
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_wrong_answers_can_be_carried(topic):
-    trace = Source(TOPICS[topic], "easy", 1).draw(0)
+    trace = Sampler(TOPICS[topic], "easy", 1).draw(0)
     for part in trace.asked():
         for wrong in (0, 1, 7):
             assert (
@@ -198,14 +198,14 @@ def test_wrong_answers_can_be_carried(topic):
 
 
 def test_the_error_rate_follows_a_carried_accuracy():
-    problem = Source(TOPICS["accuracy"], "easy", 1).draw(0).problem
+    problem = Sampler(TOPICS["accuracy"], "easy", 1).draw(0).problem
     assert run(problem, carried={"accuracy": Fraction(1, 4)}).targets()["error_rate"].value == Fraction(3, 4)
 
 
 @pytest.mark.parametrize("fixed", [{}, {"beta": 2}, {"beta": 0.5}])
 def test_beta_suits_its_story(fixed):
     topic, favours_recall = TOPICS["f-beta"], {"spam": False, "screening": True, "fraud": True}
-    problems = [trace.problem for trace in map(Source(topic, "medium", 1, fixed).draw, range(40))]
+    problems = [trace.problem for trace in map(Sampler(topic, "medium", 1, fixed).draw, range(40))]
     told = {(topic.stories[problem.setting], problem.given["beta"] > 1) for problem in problems}
     assert told & set(favours_recall.items())
     assert not told & {(story, not above) for story, above in favours_recall.items()}
@@ -213,5 +213,5 @@ def test_beta_suits_its_story(fixed):
 
 @pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
 def test_a_drawn_confusion_matrix_is_left_to_be_counted(difficulty):
-    for trace in map(Source(TOPICS["confusion-matrix"], difficulty, 1).draw, range(40)):
+    for trace in map(Sampler(TOPICS["confusion-matrix"], difficulty, 1).draw, range(40)):
         assert "y_true" in trace.problem.given

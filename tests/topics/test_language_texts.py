@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import byhand
 from byhand.catalogue import Catalogue
 from byhand.errors import InputError
-from byhand.trace.drawing import Source
+from byhand.sampling import Sampler
 from byhand.trace.problem import pose
 from byhand.trace.run import run
 
@@ -217,7 +217,7 @@ def test_refusals_name_their_cause(topic, inputs, cause):
 )
 @pytest.mark.parametrize("difficulty", ["easy", "hard"])
 def test_draws_fit_what_is_fixed(topic, fixed, difficulty):
-    trace = Source(Catalogue().get(topic), difficulty, 1, fixed).draw(0)
+    trace = Sampler(Catalogue().get(topic), difficulty, 1, fixed).draw(0)
     assert {name: trace.problem.given[name] for name in fixed} == fixed
     assert any(part.value or part.label for part in trace.asked())
     assert not any(step.convention for step in trace.work.steps)
@@ -228,7 +228,7 @@ def test_slips_reach_what_is_asked_and_wrong_answers_can_be_carried(topic):
     def results(trace):
         return [(part.value, part.label) for part in trace.asked()]
 
-    source = Source(Catalogue().get(topic), "medium", 1)
+    source = Sampler(Catalogue().get(topic), "medium", 1)
     for trace in map(source.draw, range(5)):
         assert len(trace.slips) >= 2
         assert [
@@ -261,14 +261,14 @@ def test_the_rule_for_ties_is_stated_only_where_the_errors_can_be_split_two_ways
 
 
 def test_bleu_is_drawn_with_and_without_a_penalty_and_has_the_slips_to_suit():
-    traces = list(map(Source(Catalogue().get("bleu"), "easy", 1).draw, range(20)))
+    traces = list(map(Sampler(Catalogue().get("bleu"), "easy", 1).draw, range(20)))
     found = {(trace.answers["brevity_penalty"] < 1, "no-penalty" in trace.slips) for trace in traces}
     assert found == {(True, True), (False, False)}
 
 
 @pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
 def test_rouge_is_drawn_so_that_the_order_of_the_words_matters(difficulty):
-    for trace in map(Source(Catalogue().get("rouge"), difficulty, 1).draw, range(10)):
+    for trace in map(Sampler(Catalogue().get("rouge"), difficulty, 1).draw, range(10)):
         assert trace.answers["rouge_l"] < trace.answers["rouge_1"]
 
 

@@ -14,7 +14,7 @@ from scipy.spatial.distance import cosine
 import byhand
 from byhand.catalogue import Catalogue
 from byhand.errors import InputError
-from byhand.trace.drawing import Source
+from byhand.sampling import Sampler
 from byhand.trace.problem import pose
 from byhand.trace.run import run
 
@@ -160,5 +160,5 @@ def test_bad_input_names_its_cause(topic, inputs, cause):
 )
 @pytest.mark.parametrize("difficulty", ["easy", "hard"])
 def test_draws_fit_what_is_fixed(topic, fixed, difficulty):
-    source = Source(Catalogue().get(topic), difficulty, 1, fixed)
+    source = Sampler(Catalogue().get(topic), difficulty, 1, fixed)
     assert len({source.draw(item).problem.fingerprint for item in range(6)}) > 1

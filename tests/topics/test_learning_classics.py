@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 import byhand
 from byhand.catalogue import Catalogue
 from byhand.errors import InputError
-from byhand.trace.drawing import Source, slipped
+from byhand.sampling import Sampler, slipped
 
 NEIGHBOURS = {"points": "0,0;2,0;5,5", "labels": "b,a,b", "query": "1,0", "k": 1}
 POINTS = st.lists(st.tuples(st.integers(-3, 3), st.integers(-3, 3)), min_size=1, max_size=8)
@@ -93,7 +93,7 @@ def test_knn_ties_go_to_the_earlier_point_and_the_first_class_in_order():
 
 
 def test_the_nearest_points_class_wins_some_drawn_votes_and_loses_others():
-    source, wins = Source(Catalogue().get("knn"), "medium", 1), set()
+    source, wins = Sampler(Catalogue().get("knn"), "medium", 1), set()
     for trace in map(source.draw, range(20)):
         furthest, nearest = (slipped(trace.problem, slip) for slip in ("furthest", "nearest-only"))
         assert furthest.answers["prediction"].label != trace.answers["prediction"].label
@@ -193,5 +193,5 @@ def test_bad_input_names_its_cause(topic, inputs, cause):
 )
 @pytest.mark.parametrize("difficulty", ["easy", "hard"])
 def test_draws_fit_what_is_fixed(topic, fixed, difficulty):
-    source = Source(Catalogue().get(topic), difficulty, 1, fixed)
+    source = Sampler(Catalogue().get(topic), difficulty, 1, fixed)
     assert len({source.draw(item).problem.fingerprint for item in range(6)}) > 1

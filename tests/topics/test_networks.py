@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import byhand
 from byhand.catalogue import Catalogue
 from byhand.maths.numbers import EXACT_BITS, fraction, is_exact
-from byhand.trace.drawing import Source, harmless_slips, slipped
+from byhand.sampling import Sampler, harmless_slips, slipped
 from byhand.trace.problem import pose
 from byhand.trace.run import run
 
@@ -244,17 +244,17 @@ def test_bad_input_names_its_cause(topic, inputs, cause):
 @pytest.mark.parametrize(("origin", "level"), [("easy", "hard"), ("hard", "easy")])
 def test_draws_fit_any_one_fixed_input(name, origin, level):
     topic = Catalogue().get(name)
-    other = Source(topic, origin, 1).draw(0).problem
+    other = Sampler(topic, origin, 1).draw(0).problem
     for key, value in other.stored().items():
         for item in range(3):
-            assert Source(topic, level, 2, {key: value}).draw(item).problem.given[key] == other.given[key]
+            assert Sampler(topic, level, 2, {key: value}).draw(item).problem.given[key] == other.given[key]
 
 
 @pytest.mark.parametrize("name", TOPICS)
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])
 def test_slips_reach_the_parts_that_are_asked(name, level):
     for item in range(5):
-        trace = Source(Catalogue().get(name), level, 3).draw(item)
+        trace = Sampler(Catalogue().get(name), level, 3).draw(item)
         right = [part.value for part in trace.asked()]
         wrong = [other for slip in trace.slips if (other := slipped(trace.problem, slip))]
         assert sum([part.value for part in other.asked()] != right for other in wrong) >= 2
@@ -286,7 +286,7 @@ def test_a_slip_is_offered_only_where_the_numbers_allow_it():
 
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])
 def test_drawn_queries_differ_and_a_mask_hides_a_key_from_the_one_asked_about(level):
-    source = Source(Catalogue().get("attention"), level, 1, {"causal": True})
+    source = Sampler(Catalogue().get("attention"), level, 1, {"causal": True})
     for trace in map(source.draw, range(10)):
         queries = trace.problem.given["q"]
         assert len(set(map(tuple, queries))) == len(queries)

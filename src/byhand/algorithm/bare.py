@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from byhand.algorithm.rewriting import answers_in, returns_in, subscripted
 from byhand.algorithm.solver import Algorithm
-from byhand.algorithm.source import Source, names_in, read
+from byhand.algorithm.source import FunctionSource, names_in, read
 from byhand.algorithm.topics import solver, symbol_for
 from byhand.errors import InputError, TopicError, excerpt, unknown, within
 from byhand.inputs import kinds
@@ -64,7 +64,7 @@ def _is_literal(node: ast.expr) -> bool:
     return not names_in(node)
 
 
-def _variables(source: Source) -> dict[str, Variable]:
+def _variables(source: FunctionSource) -> dict[str, Variable]:
     """The names that are worked out. One that only ever holds a typed value stays a constant."""
     found = {}
     for node in ast.walk(source.function):
@@ -87,7 +87,7 @@ def _nothing_to_draw(_: object) -> NoReturn:
     raise InputError("A function has no problems of its own. Give its inputs.")
 
 
-def _fault(error: Exception, source: Source) -> TopicError:
+def _fault(error: Exception, source: FunctionSource) -> TopicError:
     """An error at the last line of the user's own that it passed through."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name in source.files]
     frames = [f for f in frames if f.filename == source.files[source.function.name]]

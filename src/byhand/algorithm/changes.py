@@ -4,7 +4,7 @@ import ast
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from byhand.algorithm.source import Source, cloned, names_in
+from byhand.algorithm.source import FunctionSource, cloned, names_in
 from byhand.errors import TopicError
 
 # Assignments that replace those with the same targets, or pieces of code with what replaces each.
@@ -53,7 +53,7 @@ class _Replacer(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-def changed(source: Source, change: Change, name: str) -> Source:
+def changed(source: FunctionSource, change: Change, name: str) -> FunctionSource:
     """The source with a change made wherever it fits, in the function and in the helpers that it calls."""
     source, replacer = cloned(source), _Replacer(change)
     for tree in (source.function, *source.needed([source.function])):
@@ -140,7 +140,7 @@ class _Pruner(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-def specialised(source: Source, known: Mapping[str, object]) -> Source:
+def specialised(source: FunctionSource, known: Mapping[str, object]) -> FunctionSource:
     """The source without the branches that the conventions, and the inputs that are left out, rule out."""
     source = cloned(source)
     source.function.body = _Pruner(known).block(source.function.body)

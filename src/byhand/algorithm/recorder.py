@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from byhand.errors import InputError
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 from byhand.maths.expression import Expr, Operand, folded, is_infinite, lift, maximum, minimum
 from byhand.trace.answers import AnyOrder, InOrder
 from byhand.trace.givens import Index, Scripts, key_and_symbol, scripts_of
@@ -181,7 +181,7 @@ class Recorder:
     by_way_of = _ByWayOf
 
     @staticmethod
-    def pass_name(number: int, item: object) -> Label:
+    def pass_name(number: int, item: object) -> LabelValue:
         """What tells a pass of a loop from the others: its word, if it has one, and otherwise its number."""
         return spelt(item) if isinstance(item, (str, frozenset)) else number
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from byhand.algorithm.arithmetic import PLAIN, TRACED, exact
-from byhand.algorithm.source import Source, cloned, names_in
+from byhand.algorithm.source import FunctionSource, cloned, names_in
 from byhand.errors import InputError
 from byhand.maths.expression import folded
 from byhand.trace.topic import Variable
@@ -155,7 +155,7 @@ def _results(value: ast.expr, variable: Variable) -> ast.expr:
 
 
 class _Recording(_Bounded):
-    def __init__(self, source: Source, variables: Mapping[str, Variable], watches: bool) -> None:
+    def __init__(self, source: FunctionSource, variables: Mapping[str, Variable], watches: bool) -> None:
         super().__init__()
         self.main, self.variables, self.watches = source.function, variables, watches
         self.within: list[ast.FunctionDef] = []
@@ -276,14 +276,14 @@ def _steers(loop: ast.For | ast.While, indices: Collection[ast.expr]) -> bool:
     return any(name in own for index in indices for name in names_in(index))
 
 
-def _run(source: Source, statements: list[ast.stmt], builtins: Mapping[str, Any]) -> dict[str, Any]:
+def _run(source: FunctionSource, statements: list[ast.stmt], builtins: Mapping[str, Any]) -> dict[str, Any]:
     module = ast.fix_missing_locations(ast.Module(statements, []))
     scope = {"__builtins__": builtins, "_exact": exact, "_folded": folded, "_endless": _endless}
     exec(compile(module, source.files[source.function.name], "exec"), scope)
     return scope
 
 
-def plain(source: Source) -> Callable[..., Any]:
+def plain(source: FunctionSource) -> Callable[..., Any]:
     """The function as it is written, for floats, but with no endless loop."""
     trees = cloned([*source.needed([source.function]), source.function])
     function: Callable[..., Any] = _run(source, list(map(_Bounded().visit, trees)), PLAIN)[
@@ -293,7 +293,7 @@ def plain(source: Source) -> Callable[..., Any]:
 
 
 def recording(
-    source: Source, variables: Mapping[str, Variable], *, watches: bool, in_helpers: bool
+    source: FunctionSource, variables: Mapping[str, Variable], *, watches: bool, in_helpers: bool
 ) -> Callable[[Any], Callable[..., Any]]:
     """What makes the function for one recorder. With `watches`, it reports each pass of its outer loops."""
     source = cloned(source)

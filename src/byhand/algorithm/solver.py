@@ -12,7 +12,7 @@ from byhand.algorithm import rewriting
 from byhand.algorithm.changes import PRESENT, Change, changed, names_used, specialised
 from byhand.algorithm.layout import Board, Run
 from byhand.algorithm.recorder import Recorder
-from byhand.algorithm.source import Source, read
+from byhand.algorithm.source import FunctionSource, read
 from byhand.errors import InputError, TopicError, unknown
 from byhand.maths.expression import Expr
 from byhand.maths.numbers import Value
@@ -56,7 +56,7 @@ class Algorithm(Struct, eq=False, dict=True):
     _variants: dict[object, "Variant"] = {}
 
     @cached_property
-    def source(self) -> Source:
+    def source(self) -> FunctionSource:
         """The function as it is written."""
         used: list[tuple[Callable[..., Any], list[str]]] = []
         for slip, change in self.slips.items():
@@ -120,7 +120,7 @@ class Algorithm(Struct, eq=False, dict=True):
 class Variant:
     """The function under one set of conventions, with the same inputs given."""
 
-    def __init__(self, algorithm: Algorithm, whole: Source, known: Mapping[str, object]) -> None:
+    def __init__(self, algorithm: Algorithm, whole: FunctionSource, known: Mapping[str, object]) -> None:
         self.algorithm, self._whole, self._known = algorithm, whole, known
         self.source = specialised(whole, known)
         self._compiled: dict[str, Callable[[Recorder], Callable[..., Any]]] = {}
@@ -134,7 +134,7 @@ class Variant:
         return self._special[number]
 
     @cached_property
-    def slipped(self) -> dict[str, Source]:
+    def slipped(self) -> dict[str, FunctionSource]:
         """The source with each slip that touches it."""
         found, right = {}, _code(self.source)
         for name, change in self.algorithm.slips.items():
@@ -178,7 +178,7 @@ class Variant:
             raise
 
 
-def _code(source: Source) -> list[str]:
+def _code(source: FunctionSource) -> list[str]:
     return [ast.dump(tree) for tree in (source.function, *source.needed([source.function]))]
 
 

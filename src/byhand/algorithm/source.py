@@ -23,7 +23,7 @@ _CHANCY = ("random", "secrets", "time")
 T = TypeVar("T")
 
 
-class Source(NamedTuple):
+class FunctionSource(NamedTuple):
     """`needs` holds the import, constant or function behind each name from outside, in order of need."""
 
     function: ast.FunctionDef
@@ -179,7 +179,7 @@ def _definition(name: str, value: Any, place: str) -> str:
     return f"{name} = {text}"
 
 
-def read(function: Callable[..., Any], also: Mapping[str, Any] | None = None) -> Source:
+def read(function: Callable[..., Any], also: Mapping[str, Any] | None = None) -> FunctionSource:
     """The source of a function. `also` holds what it uses only after a change."""
     needs: dict[str, ast.stmt] = {}
     files: dict[str, str] = {}
@@ -209,7 +209,7 @@ def read(function: Callable[..., Any], also: Mapping[str, Any] | None = None) ->
 
     if not isinstance(inspect.unwrap(function), FunctionType):
         raise TopicError(f"{function!r} is not a function that is written with def, so it cannot be traced.")
-    return Source(gather(function, function.__name__, also or {}), needs, files)  # type: ignore[arg-type]
+    return FunctionSource(gather(function, function.__name__, also or {}), needs, files)  # type: ignore[arg-type]
 
 
 def _lines(node: ast.stmt, keyword: str = "") -> list[str]:

@@ -11,7 +11,7 @@ _SECTIONS = ("task", "why", "notes", *_BY_ID)
 _ITEM = re.compile(r"(\$.+?\$|[\w=.-]+):(?: (.*))?")
 
 
-class Text(NamedTuple):
+class TopicText(NamedTuple):
     """`sections` holds each section as it is written, and `items` the sentences of a list by their ids."""
 
     path: Path
@@ -34,7 +34,7 @@ def bullets(section: str) -> list[str]:
     return [" ".join(item.split()) for item in re.split(r"^[-*] ", section, flags=re.MULTILINE)[1:]]
 
 
-def read_text(path: Path, *shared: Path) -> Text:
+def read_text(path: Path, *shared: Path) -> TopicText:
     """A topic's text. The lists of `shared` files, which several topics use, come before its own."""
     sections = dict.fromkeys(_SECTIONS, "")
     items: dict[str, dict[str, str]] = {name: {} for name in _BY_ID}
@@ -62,4 +62,4 @@ def read_text(path: Path, *shared: Path) -> Text:
     if not title.startswith("# "):
         raise TopicError(f"{path}, line 1: start with the title, as in `# Compound interest`.")
     sections = {name: body.strip() for name, body in sections.items()}
-    return Text(path, title[2:].strip(), explanation.strip(), sections, items)
+    return TopicText(path, title[2:].strip(), explanation.strip(), sections, items)

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from byhand import writers
 from byhand.catalogue import Catalogue, TopicPaths
+from byhand.checking.solution import checked
 from byhand.documents import example
 from byhand.documents.blocks import Block
 from byhand.documents.data import encode, solution_data
 from byhand.errors import InputError, unknown
 from byhand.maths.numerals import Style, make_style
-from byhand.trace.drawing import Source, fresh_seed
+from byhand.sampling import Sampler, fresh_seed
 from byhand.trace.problem import inputs_for_each
-from byhand.trace.solution import checked
 from byhand.trace.topic import Topic
 from byhand.workers import in_order
 
@@ -31,7 +31,7 @@ class _Maker:
 
     def __init__(
         self,
-        source: Source,
+        source: Sampler,
         paths: tuple[Path, ...],
         style: Style,
         format: str,
@@ -49,7 +49,7 @@ class _Maker:
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
         name, *recipe = vars(self).pop("recipe")
-        self.source = Source(_catalogue_in_worker(self.paths).get(name), *recipe)
+        self.source = Sampler(_catalogue_in_worker(self.paths).get(name), *recipe)
 
     @cached_property
     def write(self) -> Callable[[Iterable[Block]], str]:
@@ -118,7 +118,7 @@ def generate(
     seed = fresh_seed() if seed is None else seed
     folder = Path(templates) if templates else None
     makers = [
-        _Maker(Source(one, difficulty, seed, fixed), catalogue.paths, style, format, all_steps, folder)
+        _Maker(Sampler(one, difficulty, seed, fixed), catalogue.paths, style, format, all_steps, folder)
         for one, fixed in zip(found, inputs_for_each(found, given or {}), strict=True)
     ]
     return _examples(makers, count, jobs)

@@ -13,24 +13,24 @@ from pathlib import Path
 import msgspec
 
 from byhand import writers
-from byhand.algorithm.listing import listing
 from byhand.algorithm.solver import Finished
 from byhand.catalogue import Catalogue, TopicPaths
+from byhand.chance import DIFFICULTIES
+from byhand.checking.solution import Solution, checked
 from byhand.documents.data import encode, solution_data
 from byhand.documents.page import single, study_page
 from byhand.errors import ByhandError, CheckError, InputError, TopicError
+from byhand.listings.library import run_library
+from byhand.listings.program import listing
 from byhand.maths.numbers import as_float
 from byhand.maths.numerals import Style
-from byhand.mistakes import guarded
 from byhand.readback.effort import keystrokes
 from byhand.readback.formulas import tried_formulas
 from byhand.readback.numbers import read_answers, read_givens, read_lines
-from byhand.trace.chance import DIFFICULTIES
-from byhand.trace.drawing import Source, harmless_slips, slipped
-from byhand.trace.library import run_library
+from byhand.sampling import Sampler, harmless_slips, slipped
+from byhand.topic_errors import guarded
 from byhand.trace.problem import pose
 from byhand.trace.run import Trace
-from byhand.trace.solution import Solution, checked
 from byhand.trace.topic import Topic
 
 MOST_DRAWS = 100_000
@@ -186,7 +186,7 @@ def _try_draws(topic: Topic, draws: int, seed: int, report: Report) -> None:
     samples: dict[object, Solution] = {}
     for difficulty in DIFFICULTIES:
         level = report.levels[difficulty] = Level()
-        source, seen = Source(topic, difficulty, seed), set()
+        source, seen = Sampler(topic, difficulty, seed), set()
         for item in range(draws):
             with _recorded(report, f"{difficulty} draw {item}"):
                 trace = source.draw(item)
@@ -202,7 +202,7 @@ def _try_draws(topic: Topic, draws: int, seed: int, report: Report) -> None:
     for name, convention in topic.conventions.items():
         for option in list(convention.options)[1:]:
             with _recorded(report, f"{name}={option}"):
-                source = Source(topic, "medium", seed, {name: option})
+                source = Sampler(topic, "medium", seed, {name: option})
                 for item in range(1 + draws // 4):
                     solution = _examine(source.draw(item), _STYLES[0], report)
                     _swap_inputs(samples.setdefault((name, option), solution), solution)

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from byhand.api.printable import Printable
 from byhand.catalogue import Catalogue, TopicPaths
+from byhand.checking.solution import Solution, checked
 from byhand.documents import data as as_data
 from byhand.documents.blocks import Document
 from byhand.documents.page import single, study_page
 from byhand.errors import InputError, TopicError
 from byhand.maths.numerals import make_style
-from byhand.trace.drawing import Source, fresh_seed
+from byhand.sampling import Sampler, fresh_seed
 from byhand.trace.problem import input_name, pose
 from byhand.trace.run import Trace, run
-from byhand.trace.solution import Solution, checked
 from byhand.trace.topic import Topic
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MOST_EXAMPLES = 200
 
 # Inputs by name, or a JSON or TOML file of them.
-Given: TypeAlias = Mapping[str, object] | str | Path
+GivenInputs: TypeAlias = Mapping[str, object] | str | Path
 
 
 class Example(Printable):
@@ -91,7 +91,7 @@ class Page(Printable):
 
 def _own_inputs(
     topic: Topic,
-    given: Sequence[Given],
+    given: Sequence[GivenInputs],
     typed: Mapping[str, object],
     data: str | Path | None,
     columns: Mapping[str, str] | None,
@@ -105,7 +105,7 @@ def _own_inputs(
         if isinstance(source, Mapping):
             examples.append(source)
         else:
-            from byhand.trace.data_files import examples_in
+            from byhand.data_files import examples_in
 
             examples += examples_in(source, topic, encoding)
     replaced = {input_name(topic, name) for name in typed}
@@ -116,7 +116,7 @@ def _own_inputs(
     ]
     if data is None:
         return merged
-    from byhand.trace.data_files import with_table
+    from byhand.data_files import with_table
 
     return [with_table(topic, Path(data), columns or {}, inputs, encoding) for inputs in merged]
 
@@ -130,7 +130,7 @@ def _solve_function(
 ) -> Example:
     """`typed` holds the arguments of `solve`. One that the function also has is the function's."""
     from byhand.algorithm.bare import traced_call
-    from byhand.algorithm.listing import listing
+    from byhand.listings.program import listing
 
     defaults, parameters = solve.__kwdefaults__ or {}, inspect.signature(function).parameters
     options = {name: defaults[name] if name in parameters else typed[name] for name in defaults}
@@ -175,7 +175,7 @@ def solve(
     topic: str | Topic | Callable[..., object],
     /,
     *,
-    given: Given | None = None,
+    given: GivenInputs | None = None,
     data: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
@@ -214,7 +214,7 @@ def solve(
         )
     else:
         seed = fresh_seed() if seed is None else seed
-        trace = Source(found, difficulty, seed, own).draw(0)
+        trace = Sampler(found, difficulty, seed, own).draw(0)
     return _example(checked(trace, style), seed, answers, all_steps, replay, library)
 
 
@@ -223,7 +223,7 @@ def page(
     /,
     *,
     examples: int | None = None,
-    given: Given | Sequence[Given] = (),
+    given: GivenInputs | Sequence[GivenInputs] = (),
     data: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
@@ -257,7 +257,7 @@ def page(
     if missing := count - len(traces):
         seed = fresh_seed() if seed is None else seed
         conventions = traces[0].problem.conventions if traces else own[0]
-        traces += islice(Source(found, difficulty, seed, conventions).distinct(), missing)
+        traces += islice(Sampler(found, difficulty, seed, conventions).distinct(), missing)
     solutions = [checked(trace, style) for trace in traces]
     titles = catalogue.titles([*found.prerequisites, *found.related])
     result = Page(

@@ -9,7 +9,7 @@ import jinja2
 from byhand.catalogue import Catalogue
 from byhand.errors import InputError, excerpt
 from byhand.files import create_file, safe_name
-from byhand.mistakes import ID
+from byhand.topic_errors import ID
 from byhand.writers.templating import built_in
 
 LONGEST_NAME = 40

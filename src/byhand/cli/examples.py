@@ -124,7 +124,7 @@ def generate(
       byhand generate softmax k-means --count 50 --format jsonl --seed 1
     """
     from byhand.files import writing
-    from byhand.trace.drawing import fresh_seed
+    from byhand.sampling import fresh_seed
     from byhand.writers import format_for
 
     names, given = options.names_and_assignments(words)

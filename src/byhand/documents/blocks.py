@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from byhand.figures.kinds import Figure
+from byhand.listings.events import Event as Event
+from byhand.listings.events import Replay as Replay
 from byhand.prose import Prose
-from byhand.trace.events import Event as Event
-from byhand.trace.events import Replay as Replay
 
 
 class _Tagged(Struct, frozen=True, tag=True, tag_field="block", omit_defaults=True):

@@ -7,15 +7,15 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from byhand.algorithm.replay import replay
+from byhand.checking.lines import Line
+from byhand.checking.solution import Solution, shown
 from byhand.documents.example import full_question
+from byhand.listings.library import run_library
+from byhand.listings.replay import replay
 from byhand.maths.expression import Quantity, named_leaves
 from byhand.maths.numbers import Value, as_float, is_exact, is_whole
 from byhand.prose import text_of
 from byhand.trace.answers import mapped
-from byhand.trace.library import run_library
-from byhand.trace.lines import Line
-from byhand.trace.solution import Solution, shown
 from byhand.trace.steps import label_of
 
 SCHEMA = 1

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any
 
+from byhand.checking.solution import Solution
 from byhand.documents import question, values, working
 from byhand.documents.blocks import Block, Equation, Heading, Label, Paragraph
 from byhand.maths.expression import Expr, Quantity
@@ -11,7 +12,6 @@ from byhand.maths.numbers import is_exact
 from byhand.maths.numerals import Style, fraction_numeral, typeset
 from byhand.prose import Math, Prose, Span, joined, prose
 from byhand.trace.answers import mapped
-from byhand.trace.solution import Solution
 from byhand.trace.steps import Choice, label_of
 from byhand.trace.topic import Topic
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import structs
 
+from byhand.checking.solution import Solution, checked
 from byhand.documents import example, question, values
 from byhand.documents.blocks import Block, Bullets, Equation, Listing, Paragraph
+from byhand.listings.library import LibraryRun
 from byhand.maths.numbers import from_decimal, is_tie, is_whole, rounded
 from byhand.maths.numerals import exact_numeral, typeset
 from byhand.prose import Code, Link, Math, Prose, joined, listed, prose
-from byhand.trace.library import LibraryRun
-from byhand.trace.solution import Solution, checked
 from byhand.trace.steps import Step
 from byhand.trace.targets import Target
 from byhand.trace.topic import Topic

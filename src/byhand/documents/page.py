@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from byhand.algorithm.listing import listing
-from byhand.algorithm.replay import abridged, replay
+from byhand.checking.solution import Solution
 from byhand.documents import lesson
 from byhand.documents.blocks import Block, Bullets, Document, Heading, Listing, Paragraph
 from byhand.documents.example import example
-from byhand.trace.library import run_library
-from byhand.trace.solution import Solution
+from byhand.listings.library import run_library
+from byhand.listings.program import listing
+from byhand.listings.replay import abridged, replay
 
 _SUBJECTS = {
     "evaluation": "Evaluating models",

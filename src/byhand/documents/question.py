@@ -12,7 +12,7 @@ from byhand.maths.numerals import Style
 from byhand.prose import Math, Prose, joined, listed, prose, slots_in
 from byhand.trace.problem import Problem
 from byhand.trace.run import Trace
-from byhand.trace.topic import Exhibit, Option, Topic
+from byhand.trace.topic import ConventionOption, Exhibit, Topic
 from byhand.trace.work import numbered
 
 WIDEST_MATRIX = 10  # amsmath's limit on columns
@@ -28,7 +28,10 @@ def conventions(trace: Trace) -> tuple[Prose, ...]:
 
 @lru_cache(maxsize=256)
 def _stated(
-    topic: Topic, options: tuple[tuple[str, Option], ...], divided_by_zero: bool, idle: tuple[str, ...]
+    topic: Topic,
+    options: tuple[tuple[str, ConventionOption], ...],
+    divided_by_zero: bool,
+    idle: tuple[str, ...],
 ) -> tuple[Prose, ...]:
     chosen = [
         topic.conventions[name].options[option]

@@ -5,13 +5,13 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from byhand.chance import DIFFICULTIES
 from byhand.documents.blocks import Block, Bullets, Label, Listing
 from byhand.documents.data import encode
 from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
 from byhand.prose import Code, Math, Prose, joined, prose, text_of
-from byhand.trace.chance import DIFFICULTIES
-from byhand.trace.drawing import Source
+from byhand.sampling import Sampler
 from byhand.trace.steps import Step
 from byhand.trace.topic import Convention, Topic, Variable
 
@@ -38,7 +38,7 @@ def _typed(data: Data) -> str:
 
 def command(topic: Topic, options: Sequence[str] = ()) -> str:
     """A command that solves an easy problem."""
-    given = Source(topic, "easy", 1).draw(0).problem.stored()
+    given = Sampler(topic, "easy", 1).draw(0).problem.stored()
     words = [f"{name}={shlex.quote(_typed(data))}" for name, data in given.items()]
     return " ".join(["byhand solve", topic.id, *words, *map(shlex.quote, options)])
 
@@ -63,7 +63,7 @@ def _convention(name: str, convention: Convention) -> list[Prose]:
     ]
 
 
-def _drawn_steps(source: Source) -> dict[str, list[Step]]:
+def _drawn_steps(source: Sampler) -> dict[str, list[Step]]:
     families: dict[str, list[Step]] = {}
     for step in source.draw(0).work.steps:
         families.setdefault(step.family, []).append(step)
@@ -72,10 +72,10 @@ def _drawn_steps(source: Source) -> dict[str, list[Step]]:
 
 def _families(topic: Topic) -> list[_Family]:
     """Those that are declared or in an easy problem, apart from any that an answer's name stands for."""
-    usual = _drawn_steps(Source(topic, "easy", 1))
+    usual = _drawn_steps(Sampler(topic, "easy", 1))
     names = [name for name in {**topic.variables, **usual} if name not in topic.answers]
-    others = [Source(topic, difficulty, 1) for difficulty in DIFFICULTIES[1:]] + [
-        Source(topic, "easy", 1, {name: option})
+    others = [Sampler(topic, difficulty, 1) for difficulty in DIFFICULTIES[1:]] + [
+        Sampler(topic, "easy", 1, {name: option})
         for name, convention in topic.conventions.items()
         for option in list(convention.options)[1:]
     ]

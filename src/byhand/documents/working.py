@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from byhand.checking.lines import Line
+from byhand.checking.solution import Solution
 from byhand.documents import values
 from byhand.documents.blocks import Block, Equation, Heading, Paragraph, Picture
 from byhand.documents.question import TALLEST_MATRIX, WIDEST_MATRIX
 from byhand.prose import Math, listed
-from byhand.trace.lines import Line
-from byhand.trace.solution import Solution
-from byhand.trace.steps import Array, Drawing, Entry, Grid, Remark, Section, Shown, Step
+from byhand.trace.steps import Entry, FigureEntry, MatrixEntry, Remark, Section, Shown, Step, TableEntry
 
 SHOWN_IN_FULL = 2  # of a family of tabulated steps
 SMALL_FAMILY = 4  # so few are all shown
@@ -22,7 +22,7 @@ LONGEST_FORMULA = 12  # leaves; a longer one only repeats its substitution
 _MORE_DIGITS = Paragraph(("An earlier value is used with more digits wherever the last place needs them.",))
 
 
-class Stage(Struct, frozen=True):
+class WrittenStage(Struct, frozen=True):
     """One numbered, titled stage of the working. `steps` are the ones written out in `blocks`."""
 
     title: str
@@ -40,7 +40,7 @@ def _keys(value: Shown) -> Iterator[str | None]:
 
 def _left_to_tables(entries: Sequence[Entry], steps: Sequence[Step]) -> set[str]:
     """The keys of the repeated steps that a table or a matrix shows well enough."""
-    tables = [entry for entry in entries if type(entry) is Grid or type(entry) is Array]
+    tables = [entry for entry in entries if type(entry) is TableEntry or type(entry) is MatrixEntry]
     if not tables:
         return set()
     tabulated = {key for table in tables for key in _keys(table.rows)}
@@ -80,13 +80,13 @@ def _step(line: Line, as_text: bool) -> list[Block]:
     return blocks
 
 
-def _aside(entry: Remark | Grid | Array | Drawing, solution: Solution) -> Block:
+def _aside(entry: Remark | TableEntry | MatrixEntry | FigureEntry, solution: Solution) -> Block:
     style = solution.style
     if isinstance(entry, Remark):
         return Paragraph(values.sentence(entry.markup, entry.slots, style))
-    if isinstance(entry, Drawing):
+    if isinstance(entry, FigureEntry):
         return Picture(entry.draw())
-    if isinstance(entry, Grid):
+    if isinstance(entry, TableEntry):
         caption = values.sentence(entry.caption.markup, entry.caption.slots, style)
         return values.table(caption, entry.header, entry.rows, style, frozenset(entry.marked))
     width = len(entry.rows[0])
@@ -99,28 +99,28 @@ def _aside(entry: Remark | Grid | Array | Drawing, solution: Solution) -> Block:
     return values.table((Math(entry.symbol),), ["Row", *range(1, width + 1)], rows, style)
 
 
-def _abridged(grid: Grid, solution: Solution) -> list[Block]:
+def _abridged(grid: TableEntry, solution: Solution) -> list[Block]:
     rows = [*grid.rows[:FIRST_ROWS], ["…"] * len(grid.header), *grid.rows[-LAST_ROWS:]]
     left_out = len(grid.rows) - FIRST_ROWS - LAST_ROWS
     return [
-        _aside(Grid(grid.caption, grid.header, rows, ()), solution),
+        _aside(TableEntry(grid.caption, grid.header, rows, ()), solution),
         Paragraph((f"The {left_out:,} rows that are left out are worked in the same way.",)),
     ]
 
 
-def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True) -> list[Stage]:
+def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True) -> list[WrittenStage]:
     """The working in stages. Without `as_text`, equations lack the form that plain text needs."""
     work = solution.trace.work
     entries = work.entries
     hidden = set() if all_steps else _left_to_tables(entries, work.steps)
-    found: list[Stage] = []
+    found: list[WrittenStage] = []
     digits_explained = False
     for entry in entries:
         if isinstance(entry, Section):
-            found.append(Stage(entry.title, [], []))
+            found.append(WrittenStage(entry.title, [], []))
             continue
         if not found:
-            found.append(Stage("Working", [], []))
+            found.append(WrittenStage("Working", [], []))
         stage = found[-1]
         if isinstance(entry, Step):
             if entry.key not in hidden and (all_steps or not entry.said):
@@ -130,14 +130,18 @@ def stages(solution: Solution, *, all_steps: bool = False, as_text: bool = True)
                     stage.blocks.append(_MORE_DIGITS)
                     digits_explained = True
                 stage.steps.append(entry)
-        elif isinstance(entry, Grid) and len(entry.rows) > LONGEST_TABLE and not (all_steps or entry.marked):
+        elif (
+            isinstance(entry, TableEntry)
+            and len(entry.rows) > LONGEST_TABLE
+            and not (all_steps or entry.marked)
+        ):
             stage.blocks.extend(_abridged(entry, solution))
         else:
             stage.blocks.append(_aside(entry, solution))
     return [stage for stage in found if stage.blocks]
 
 
-def numbered(found: Sequence[Stage], level: int = 4, *, first: int = 1) -> list[Block]:
+def numbered(found: Sequence[WrittenStage], level: int = 4, *, first: int = 1) -> list[Block]:
     """Stages under the headings `Step 1. Title`."""
     blocks: list[Block] = []
     for number, stage in enumerate(found, first):

@@ -11,15 +11,15 @@ from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 from gmpy2 import mpq
 from msgspec import Meta, Struct, field, structs
 
+from byhand.chance import DIFFICULTIES, Difficulty
 from byhand.errors import InputError, excerpt, unknown, within
-from byhand.inputs.fields import Line, as_struct, by_field, field_key, refused
+from byhand.inputs.fields import ShortText, as_struct, by_field, field_key, refused
 from byhand.inputs.structured import read_structured
 from byhand.inputs.values import read_number
 from byhand.maths.numbers import has_decimal
 from byhand.maths.numerals import MOST_PLACES, Style, make_style
 from byhand.questions.accepted import Tolerance
 from byhand.questions.model import QuestionStyle
-from byhand.trace.chance import DIFFICULTIES, Difficulty
 from byhand.trace.problem import inputs_for_each
 from byhand.trace.topic import Topic
 
@@ -58,7 +58,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     `marks` is for each of them: a number to split evenly over its parts, a table by part, or one a part.
     """
 
-    topic: Line
+    topic: ShortText
     count: Annotated[int, Meta(ge=1, le=MOST_QUESTIONS)] = 1
     marks: Decimal | dict[str, Decimal] | None = None
     difficulty: Difficulty = "medium"
@@ -73,10 +73,10 @@ class Recipe(Struct, frozen=True, kw_only=True):
 class Exam(Struct, frozen=True, kw_only=True):
     """An exam or a practice sheet. `roster` is a path that can be opened from the current folder."""
 
-    title: Line = "Exam"
-    course: Line = ""
-    date: Line = ""
-    time: Line = ""
+    title: ShortText = "Exam"
+    course: ShortText = ""
+    date: ShortText = ""
+    time: ShortText = ""
     instructions: Annotated[tuple[Annotated[str, Meta(max_length=2000)], ...], Meta(max_length=30)] = ()
     variants: Annotated[int, Meta(ge=1, le=MOST_PAPERS)] | None = None
     roster: str | None = None

@@ -10,7 +10,7 @@ from byhand.errors import InputError
 from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
 from byhand.questions.asking import Asked
-from byhand.trace.drawing import Source
+from byhand.sampling import Sampler
 from byhand.trace.run import Trace
 
 PROBES = 20  # draws that settle the usual shape of a problem
@@ -57,7 +57,7 @@ class Pool:
 
     def __init__(
         self,
-        source: Source,
+        source: Sampler,
         parts: Callable[[Trace], list[Asked]],
         printed: Collection[str],
         uses: Counter[Identity],

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from byhand.errors import InputError, excerpt
 from byhand.exams.file import MOST_PAPERS
-from byhand.inputs.tables import Table, header_key, read_headers
+from byhand.inputs.tables import SavedTable, header_key, read_headers
 
 LONGEST = 100  # characters in a name or an id
 
@@ -33,7 +33,7 @@ def read_roster(path: str | Path, encoding: str | None = None) -> list[Student]:
     id_column = next((name for name in _IDS if header_key(name) in present), _IDS[0])
     name_columns = next((names for names in _NAMES if present >= set(map(header_key, names))), _NAMES[0])
     ids_alone = present == {header_key(id_column)}  # for anonymous marking
-    table = Table(path, [id_column, *(() if ids_alone else name_columns)], encoding=encoding)
+    table = SavedTable(path, [id_column, *(() if ids_alone else name_columns)], encoding=encoding)
     rows: dict[str, int] = {}
     students: list[Student] = []
     for number, (student_id, *names) in table:

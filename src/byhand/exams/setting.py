@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from msgspec import json, structs
 
+from byhand.chance import Chance
+from byhand.checking.solution import checked
 from byhand.errors import InputError, within
 from byhand.exams.file import Exam
 from byhand.exams.marks import with_marks
@@ -21,11 +23,9 @@ from byhand.questions.compose import composed, origin_of, shown_steps, with_opti
 from byhand.questions.giveaways import Tally
 from byhand.questions.model import Origin, Question
 from byhand.questions.scheme import Scheme
-from byhand.trace.chance import Chance
-from byhand.trace.drawing import Source
+from byhand.sampling import Sampler
 from byhand.trace.problem import Problem
 from byhand.trace.run import Trace
-from byhand.trace.solution import checked
 from byhand.trace.topic import Topic
 
 TRIES = 6  # problems looked at for one with no flaw
@@ -67,7 +67,7 @@ class QuestionSetter:
         self._papers: Counter[int] = Counter()
         self._tally = Tally(f"giveaways/{seed}/{position}")
         with within(self._place):
-            self._source = Source(topic, self.recipe.difficulty, seed, self.recipe.given)
+            self._source = Sampler(topic, self.recipe.difficulty, seed, self.recipe.given)
 
     def as_recorded(self, slot: Slot) -> dict[str, Any]:
         """All that decides what is drawn and asked, as the record holds it."""

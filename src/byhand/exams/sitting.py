@@ -16,7 +16,7 @@ from byhand.exams.roster import Student
 from byhand.exams.setting import QuestionSetter, Slot
 from byhand.questions.again import reproduced
 from byhand.questions.model import Question
-from byhand.trace.drawing import fresh_seed
+from byhand.sampling import fresh_seed
 
 MOST_IN_ALL = 50_000  # questions, over all the papers
 

@@ -50,7 +50,7 @@ class Numbers(Struct, frozen=True):
     centre: str | None
 
 
-class Choice(Struct, frozen=True):
+class CanvasOption(Struct, frozen=True):
     """An option of a multiple-choice question."""
 
     ident: str
@@ -59,7 +59,7 @@ class Choice(Struct, frozen=True):
     right: bool
 
 
-class Question(Struct, frozen=True):
+class CanvasQuestion(Struct, frozen=True):
     """A question with one answer: some `numbers`, or a `key` that is a text or the ident of a choice.
 
     `others` are further texts that count as the key. An essay has no key.
@@ -74,7 +74,7 @@ class Question(Struct, frozen=True):
     key: str = ""
     others: tuple[str, ...] = ()
     numbers: tuple[Numbers, ...] = ()
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[CanvasOption, ...] = ()
 
 
 class Group(Struct, frozen=True):
@@ -193,7 +193,7 @@ class _Questions:
         self.figures.update((_FOLDER + name, content) for name, content in files)
         return f"<div>{text}</div>"
 
-    def question(self, group: Group, item: Item, part: Part, box: Box | None, working: str) -> Question:
+    def question(self, group: Group, item: Item, part: Part, box: Box | None, working: str) -> CanvasQuestion:
         """The question that asks for one box, or for a part that has none."""
         question, blocks = item.question, self._asking(item.question, part, box)
         answer: dict[str, Any] = {}
@@ -225,7 +225,7 @@ class _Questions:
                 self.quiz.remark(question, lists.IN_ONE_ORDER)
         ident = _ident(group.ident, item.name, item.problem, (box or part).name)
         text = self._within_the_limit(question, blocks)
-        return Question(ident, item.name, group.points, f"{kind}_question", text, working, **answer)
+        return CanvasQuestion(ident, item.name, group.points, f"{kind}_question", text, working, **answer)
 
     def _asking(self, question: model.Question, part: Part, box: Box | None) -> list[Block]:
         is_split = len(question.parts) > 1 or part.in_grid
@@ -241,10 +241,10 @@ class _Questions:
             blocks.append(Paragraph(part.label))
         return blocks
 
-    def _choice(self, question: model.Question, option: Option) -> Choice:
+    def _choice(self, question: model.Question, option: Option) -> CanvasOption:
         remark = wording.slip_remark(question.slip(option.slip))
         feedback = remark and self.html([Paragraph((remark,))])
-        return Choice(f"choice{option.letter}", self.markup.prose(option.text), feedback, option.right)
+        return CanvasOption(f"choice{option.letter}", self.markup.prose(option.text), feedback, option.right)
 
     def _within_the_limit(self, question: model.Question, blocks: Sequence[Block]) -> str:
         text = self.html(blocks)

@@ -16,7 +16,7 @@ from msgspec import Struct
 from byhand.documents.blocks import Block, Paragraph
 from byhand.exports import lists, wording
 from byhand.exports.markup import GAP, GAP_MARK, Html, Markup, tex
-from byhand.exports.moodle_answers import Answer, Response, for_box, for_choice
+from byhand.exports.moodle_answers import Alternative, Response, for_box, for_choice
 from byhand.exports.numbers import points
 from byhand.exports.pools import Item, Quiz
 from byhand.maths.latex import one_line
@@ -30,7 +30,10 @@ DIALECT = Dialect(
 _LOOKS_LIKE_A_GAP = re.compile(r"\{(?=#\d|\d*:)")
 _IN_A_GAP = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "}": r"\}", "#": r"\#", "~": "&#126;"})
 # A gap is as wide as its longest answer, which would tell `spam` from `ham`, and 0 from 0.7143.
-_SPACERS = {"shortanswer": [Answer("(this sets the width)")], "numerical": [Answer("-9999.999", "0", "0")]}
+_SPACERS = {
+    "shortanswer": [Alternative("(this sets the width)")],
+    "numerical": [Alternative("-9999.999", "0", "0")],
+}
 _MOST_WEIGHT = 10_000  # Moodle stores a question's total with five digits before the point
 _MOST_SHARES = 10  # outside a gap, Moodle refuses a fraction such as 1/11
 _PART_CREDIT = "has several right options, and Moodle gives part of the marks for choosing some of them."
@@ -53,7 +56,7 @@ class Category(Struct, frozen=True):
     info: str
 
 
-class Question(Struct, frozen=True):
+class MoodleQuestion(Struct, frozen=True):
     """A question. One of the kind `cloze` has its answers within its text."""
 
     kind: str
@@ -61,7 +64,7 @@ class Question(Struct, frozen=True):
     text: Html
     feedback: Html
     marks: str
-    answers: tuple[Answer, ...]
+    answers: tuple[Alternative, ...]
     cased: bool
     single: bool
 
@@ -121,7 +124,7 @@ class _Questions:
     def __init__(self, quiz: Quiz, templates: Path | None) -> None:
         self.quiz, self.markup = quiz, Markup(tex, "@@PLUGINFILE@@/", templates)
 
-    def of(self, item: Item) -> Iterator[tuple[str, Question]]:
+    def of(self, item: Item) -> Iterator[tuple[str, MoodleQuestion]]:
         """An item's questions, each with its pool. No gap holds an essay, so each is a question by itself."""
         question, style = item.question, self.quiz.style
         feedback = self.markup.blocks(wording.working(question, style))
@@ -137,7 +140,7 @@ class _Questions:
             name, answers = _name(item.name + suffix), tuple(response.answers)
             yield (
                 item.pool + suffix,
-                Question(
+                MoodleQuestion(
                     response.kind, name, text, feedback, marks, answers, response.cased, response.single
                 ),
             )

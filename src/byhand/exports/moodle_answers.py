@@ -20,7 +20,7 @@ _TOO_FEW_PLACES = "A near miss: you may have given too few places."
 _HALF = fraction(1, 2)
 
 
-class Answer(Struct, frozen=True, gc=False):
+class Alternative(Struct, frozen=True, gc=False):
     """An answer that Moodle looks for. It takes the first that matches. `fraction` is a percentage."""
 
     text: str
@@ -38,7 +38,7 @@ class Response(Struct, frozen=True, gc=False):
     """One thing that a student answers. `kind` is Moodle's name for it."""
 
     kind: str
-    answers: Sequence[Answer] = ()
+    answers: Sequence[Alternative] = ()
     cased: bool = False
     single: bool = True
 
@@ -53,7 +53,7 @@ def _middle(numbers: Range) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _right(key: str, numbers: Range) -> tuple[Answer, ...]:
+def _right(key: str, numbers: Range) -> tuple[Alternative, ...]:
     """Answers that cover just this range. Moodle shows the first as the correct answer."""
     value, low, high = from_decimal(key), numbers.low, numbers.high
     is_open = numbers.low_open or numbers.high_open
@@ -65,24 +65,26 @@ def _right(key: str, numbers: Range) -> tuple[Answer, ...]:
     # A tolerance cannot leave out one end alone, so the other is put back.
     if numbers.low_open != numbers.high_open:
         bands.append((decimal(high if numbers.low_open else low), "0"))
-    return tuple(Answer(text, "100", tolerance) for text, tolerance in bands)
+    return tuple(Alternative(text, "100", tolerance) for text, tolerance in bands)
 
 
 @lru_cache(maxsize=8192)
-def _wrong(numbers: Range, feedback: str) -> Answer:
+def _wrong(numbers: Range, feedback: str) -> Alternative:
     """It earns nothing, so the ends of its range need no care."""
-    return Answer(_middle(numbers), "0", _tolerance(numbers.high - numbers.low), feedback)
+    return Alternative(_middle(numbers), "0", _tolerance(numbers.high - numbers.low), feedback)
 
 
 @lru_cache(maxsize=8192)
-def _shortened(key: str) -> tuple[Answer, ...]:
+def _shortened(key: str) -> tuple[Alternative, ...]:
     """The key to fewer places, down to two significant figures."""
     whole = Decimal(key)
     last = int(whole.as_tuple().exponent)
     units = (Decimal(1).scaleb(place) for place in range(last + 1, min(1, whole.adjusted())))
     shorter = dict.fromkeys(whole.quantize(unit, ROUND_HALF_UP) for unit in units)
     return tuple(
-        Answer(positional(str(one).lower()), "0", "0", _TOO_FEW_PLACES) for one in shorter if one != whole
+        Alternative(positional(str(one).lower()), "0", "0", _TOO_FEW_PLACES)
+        for one in shorter
+        if one != whole
     )
 
 
@@ -100,8 +102,10 @@ def for_box(question: Question, part: Part, box: Box, html: Callable[[Prose], st
         if box.name in slip.gives
     ]
     if accepted.numbers is None:
-        answers = [Answer(text, "100") for text in _patterns(part, accepted)]
-        answers += (Answer(text, feedback=remark) for one, remark in slips for text in _patterns(part, one))
+        answers = [Alternative(text, "100") for text in _patterns(part, accepted)]
+        answers += (
+            Alternative(text, feedback=remark) for one, remark in slips for text in _patterns(part, one)
+        )
         return Response("shortanswer", answers, cased=box.cased)
     answers = [*_right(accepted.key, accepted.numbers)]
     answers += (_wrong(gives.numbers, remark) for gives, remark in slips if gives.numbers)
@@ -115,7 +119,7 @@ def for_choice(question: Question, part: Part, html: Callable[[Prose], str]) -> 
     right = sum(option.right for option in part.options)
     fractions = {True: f"{100 / right:.5f}".rstrip("0").rstrip("."), False: "-100" if right > 1 else "0"}
     answers = [
-        Answer(html(one.text), fractions[one.right], "", html((slip_remark(question.slip(one.slip)),)))
+        Alternative(html(one.text), fractions[one.right], "", html((slip_remark(question.slip(one.slip)),)))
         for one in part.options
     ]
     return Response("multichoice", answers, single=right == 1)

@@ -8,7 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from byhand.errors import InputError, excerpt
-from byhand.inputs.tables import Row, Table, looks_like_date
+from byhand.inputs.tables import Row, SavedTable, looks_like_date
 
 MOST_DISTINCT_ROWS = 20_000
 
@@ -29,7 +29,7 @@ def read_columns(
     path: str | Path, headers: Sequence[str], *, limit: int, encoding: str | None = None
 ) -> list[list[str]]:
     """A list of cells for each header, of at most `limit` rows."""
-    table = Table(path, headers, encoding=encoding)
+    table = SavedTable(path, headers, encoding=encoding)
     rows = []
     for row in table:
         _require_filled(table, row)
@@ -53,7 +53,7 @@ def count_rows(
     path: str | Path, headers: Sequence[str], *, encoding: str | None = None
 ) -> Counter[tuple[str, ...]]:
     """How often each combination of cells occurs under `headers`, in the order first seen."""
-    table = Table(path, headers, encoding=encoding)
+    table = SavedTable(path, headers, encoding=encoding)
     counts: Counter[tuple[str, ...]] = Counter()
     for distinct, row in enumerate(_first_sightings(table, counts), 1):
         _require_filled(table, row)
@@ -71,7 +71,7 @@ def find_row(
     path: str | Path, headers: Sequence[str], cell: str, *, encoding: str | None = None
 ) -> int | None:
     """The number of the first row that holds `cell` under one of `headers`."""
-    rows = _first_sightings(Table(path, headers, encoding=encoding), Counter())
+    rows = _first_sightings(SavedTable(path, headers, encoding=encoding), Counter())
     return next((row.number for row in rows if cell in row.cells), None)
 
 
@@ -102,7 +102,7 @@ def with_decimal_points(cells: Sequence[str], header: str) -> list[str]:
     return numbers
 
 
-def _first_sightings(table: Table, counts: Counter[tuple[str, ...]]) -> Iterator[Row]:
+def _first_sightings(table: SavedTable, counts: Counter[tuple[str, ...]]) -> Iterator[Row]:
     """Each row whose wanted cells are written in a new way. At the end, `counts` has counted all the rows.
 
     A batch of rows that were all seen before, which is nearly every batch, is counted in C.
@@ -133,7 +133,7 @@ def _first_sightings(table: Table, counts: Counter[tuple[str, ...]]) -> Iterator
         counts[cleaned[key]] += count
 
 
-def _require_filled(table: Table, row: Row) -> None:
+def _require_filled(table: SavedTable, row: Row) -> None:
     if _MISSING.isdisjoint(row.cells):
         return
     position, cell = next((position, cell) for position, cell in enumerate(row.cells) if cell in _MISSING)
@@ -151,7 +151,7 @@ def _require_filled(table: Table, row: Row) -> None:
     )
 
 
-def _ends_at(table: Table, number: int, position: int) -> bool:
+def _ends_at(table: SavedTable, number: int, position: int) -> bool:
     """Whether a column is empty from row `number` to an end that is near."""
     rest = (
         table.cells(later, raw)
@@ -171,5 +171,5 @@ def _ambiguous(cell: str, header: str) -> InputError:
     )
 
 
-def _no_rows(table: Table) -> InputError:
+def _no_rows(table: SavedTable) -> InputError:
     return InputError(f"{table.name} has no rows below its header.")

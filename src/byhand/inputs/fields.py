@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, ValidationError, convert
 
 from byhand.errors import InputError, excerpt, unknown
 
-Line: TypeAlias = Annotated[str, Meta(max_length=200)]
+ShortText: TypeAlias = Annotated[str, Meta(max_length=200)]
 T = TypeVar("T", bound=Struct)
 
 
@@ -36,7 +36,7 @@ def as_struct(
     expected: Mapping[str, str],
     tidy: Callable[[str, object], object] = lambda _, value: value,
 ) -> T:
-    """`expected` says in words what each field takes, unless it is a `Line`. `tidy` sees each value first."""
+    """`expected` says in words what each field takes, unless it is a `ShortText`. `tidy` sees each value first."""
     tidied = {name: tidy(name, value) for name, value in values.items()}
     try:
         return convert(tidied, kind)

@@ -40,7 +40,7 @@ class _Header(NamedTuple):
     below: Batch
 
 
-class Table:
+class SavedTable:
     """A CSV, TSV, xlsx, xls or ods table. Iterating streams its rows, leaving out blank ones.
 
     The header is the row, on any visible sheet, with the most of the `required` and `optional` names, in any

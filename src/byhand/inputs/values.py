@@ -12,7 +12,7 @@ import msgspec
 from byhand.errors import InputError, excerpt, unknown
 from byhand.maths.numbers import Value, fraction
 
-Label: TypeAlias = int | str
+LabelValue: TypeAlias = int | str
 
 MOST_DIGITS = 40
 LEAST_EXPONENT, GREATEST_EXPONENT = -300, 30
@@ -32,7 +32,7 @@ _JSON = msgspec.json.Decoder(float_hook=Decimal)
 class StrayLabel(InputError):
     """A label that does not belong. Whoever knows where it stands adds that to the message."""
 
-    def __init__(self, reason: str, label: Label, place: str = "") -> None:
+    def __init__(self, reason: str, label: LabelValue, place: str = "") -> None:
         super().__init__(f"{place}: {reason}" if place else reason)
         self.reason, self.label = reason, label
 
@@ -85,7 +85,7 @@ def read_text(raw: object) -> str:
     return text
 
 
-def read_label(raw: object) -> Label:
+def read_label(raw: object) -> LabelValue:
     """A label. `1`, `1.0` and ` 1` are all the number 1, but `01` is a name."""
     if type(raw) is int and abs(raw) < 10**15:
         return raw
@@ -99,12 +99,12 @@ def read_label(raw: object) -> Label:
     return text
 
 
-def identity(label: Label) -> str:
+def identity(label: LabelValue) -> str:
     """What all the spellings of one label share."""
     return str(label).casefold()
 
 
-def spellings(labels: Iterable[Label]) -> dict[Label, Label]:
+def spellings(labels: Iterable[LabelValue]) -> dict[LabelValue, LabelValue]:
     """Each label's first spelling, so that `Yes` and `yes` are one. Numbers among words become words."""
     distinct = dict.fromkeys(labels)
     if all(isinstance(label, int) for label in distinct):
@@ -113,7 +113,7 @@ def spellings(labels: Iterable[Label]) -> dict[Label, Label]:
     return {label: first.setdefault(identity(label), str(label)) for label in distinct}
 
 
-def position(what: str, label: Label, labels: Sequence[Label]) -> int:
+def position(what: str, label: LabelValue, labels: Sequence[LabelValue]) -> int:
     """Where a label stands among some, from 0. An unknown one is refused as an unknown `what`."""
     if label in labels:
         return labels.index(label)

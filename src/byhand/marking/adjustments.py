@@ -9,7 +9,7 @@ from msgspec import Struct
 from byhand.errors import InputError, excerpt, unknown, within
 from byhand.exams.cells import unguarded
 from byhand.exams.record import Paper
-from byhand.inputs.tables import Table
+from byhand.inputs.tables import SavedTable
 from byhand.inputs.values import read_number
 from byhand.marking.scripts import MOST_ROWS, PaperNames, Script, Submissions
 from byhand.questions.model import Part
@@ -51,7 +51,7 @@ def read_adjustments(
         return {}, []
     if len(paths) > 1:
         raise InputError(f"Both {paths[0]} and {paths[1].name} hold adjustments. Keep one.")
-    table = Table(paths[0], ["paper", "column", "marks"], ["comment", "student"], encoding=encoding)
+    table = SavedTable(paths[0], ["paper", "column", "marks"], ["comment", "student"], encoding=encoding)
     scripts: dict[str, list[Script]] = {}
     for script in submissions.scripts:
         scripts.setdefault(script.paper.code, []).extend([script] * (not script.disputed))

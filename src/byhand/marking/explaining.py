@@ -194,7 +194,7 @@ class Explainer:
                 self._unexplained.remove(box)
 
     def _doubt_after_many_mistakes(self) -> None:
-        """Much of another paper's table follows from its own cells, so only one mistake is followed on trust."""
+        """Much of another paper's table follows from its own cells, so one mistake alone is trusted."""
         for name in self._wrong if len(self._unexplained) > 1 else ():
             if (outcome := self._outcomes[name]).result == "follows" and not outcome.slip:
                 self._outcomes[name] = Outcome(name, outcome.typed, "wrong", consistent=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from byhand.inputs.values import Label, read_label
+from byhand.inputs.values import LabelValue, read_label
 from byhand.marking.reading import Read
 from byhand.maths.numbers import Value, from_decimal, is_whole, last_place
 from byhand.questions.accepted import Accepted, Rounding
@@ -30,7 +30,7 @@ class Following:
 
     def __init__(self, trace: Trace, rounding: Rounding, reads: Mapping[str, Read], wrong: set[str]) -> None:
         self._trace, self._rounding = trace, rounding
-        self._values: dict[str, Value | Label] = {}
+        self._values: dict[str, Value | LabelValue] = {}
         self._intervals: dict[str, Interval] = {}
         self._mistaken: dict[str, bool] = {}  # whether each is far-fetched
         self._workings: dict[tuple[int, str | None], Results | None] = {}

@@ -11,7 +11,7 @@ from msgspec import Struct
 from byhand.errors import InputError, excerpt
 from byhand.exams.cells import unguarded
 from byhand.exams.record import CODE_LENGTH, CODE_LETTERS, EARLIER, EDITIONS, Paper, Record
-from byhand.inputs.tables import Table, header_key, read_headers
+from byhand.inputs.tables import SavedTable, header_key, read_headers
 from byhand.questions.model import Question
 
 MOST_ROWS = 50_000
@@ -170,7 +170,7 @@ def read_scripts(path: str | Path, record: Record, encoding: str | None = None) 
     return Submissions(table.name, names_exam, names, scripts, absent, notices)
 
 
-def _table(path: str | Path, record: Record, encoding: str | None) -> tuple[Table, bool]:
+def _table(path: str | Path, record: Record, encoding: str | None) -> tuple[SavedTable, bool]:
     """The table, with the paper's column first, and whether it names this exam."""
     layouts = {
         tuple(columns): columns for paper in record.papers for columns in map(columns_of, paper.questions)
@@ -184,7 +184,7 @@ def _table(path: str | Path, record: Record, encoding: str | None) -> tuple[Tabl
             f"this folder are exam {record.code}.{_EARLIER * (record.edition != EDITIONS[0])}"
         )
     paper, student = ([name for name in some if header_key(name) in headers][:1] for some in _IDENTIFYING)
-    table = Table(path, paper or ["paper"], [*(student or ["student"]), *wanted], encoding=encoding)
+    table = SavedTable(path, paper or ["paper"], [*(student or ["student"]), *wanted], encoding=encoding)
     present, parts = set(table.columns), set(record.columns())
     missing = dict.fromkeys(
         column

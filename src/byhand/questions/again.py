@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
+from byhand.checking.solution import checked
 from byhand.errors import InputError, TopicError
 from byhand.maths.numerals import Style
 from byhand.questions.asking import Asked, asked_again, asked_parts
@@ -14,7 +15,6 @@ from byhand.questions.results import exact_result, reworked
 from byhand.questions.scheme import Scheme
 from byhand.trace.problem import Problem, pose
 from byhand.trace.run import Trace
-from byhand.trace.solution import checked
 from byhand.trace.topic import Topic
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from gmpy2 import mpq
 from msgspec import structs
 
+from byhand.chance import Chance
 from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
 from byhand.inputs.values import identity
@@ -28,7 +29,6 @@ from byhand.questions.giveaways import Tally, gains
 from byhand.questions.results import reworked
 from byhand.questions.scheme import Scheme
 from byhand.questions.sources import is_possible, sources
-from byhand.trace.chance import Chance
 from byhand.trace.run import Trace
 from byhand.trace.steps import Given, Step
 from byhand.trace.targets import Target

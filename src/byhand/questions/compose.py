@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from msgspec import structs
 
+from byhand.checking.solution import Solution
 from byhand.documents import example, question
 from byhand.documents.blocks import Block, Equation, Paragraph
 from byhand.maths.numerals import Style
@@ -21,7 +22,6 @@ from byhand.questions.scheme import Scheme
 from byhand.questions.steps import as_far_as, stages_of
 from byhand.trace.problem import Problem
 from byhand.trace.run import Trace
-from byhand.trace.solution import Solution
 from byhand.trace.topic import Exhibit
 
 

@@ -6,16 +6,16 @@ remark, figure, formula or highlight, and nothing at all beyond a blanked choice
 
 from collections.abc import Collection, Iterator, Sequence
 
+from byhand.checking.solution import Solution
 from byhand.documents import values, working
 from byhand.documents.blocks import Blank, Block, Paragraph
-from byhand.documents.working import Stage
+from byhand.documents.working import WrittenStage
 from byhand.maths.expression import Quantity
 from byhand.prose import Math
 from byhand.questions.asking import Asked
 from byhand.questions.steps import steps_in, stepwise, with_entries
 from byhand.trace.run import Trace
-from byhand.trace.solution import Solution
-from byhand.trace.steps import Array, Drawing, Entry, Grid, Remark, Section, Shown, Step
+from byhand.trace.steps import Entry, FigureEntry, MatrixEntry, Remark, Section, Shown, Step, TableEntry
 
 MOST_BLANKS = 14  # lines; working space stands in for any more
 
@@ -69,7 +69,9 @@ def _is_traced(cell: Shown) -> bool:
     return cell is None or values.key_of(cell) is not None
 
 
-def _masked(table: Grid | Array, position: dict[str, int], shown: int) -> Grid | Array | None:
+def _masked(
+    table: TableEntry | MatrixEntry, position: dict[str, int], shown: int
+) -> TableEntry | MatrixEntry | None:
     """A table that has been started, with gaps, unless its order or headings depend on the blanked steps."""
 
     def is_blanked(cell: Shown) -> bool:
@@ -81,8 +83,8 @@ def _masked(table: Grid | Array, position: dict[str, int], shown: int) -> Grid |
             return None
     if not any(position[step.key] < shown for row in table.rows for step in steps_in(row)):
         return None
-    if isinstance(table, Array):
-        return Array(
+    if isinstance(table, MatrixEntry):
+        return MatrixEntry(
             table.symbol, [[_GAP if is_blanked(cell) else cell for cell in row] for row in table.rows]
         )
     if is_blanked(list(table.header)):
@@ -103,10 +105,10 @@ def _masked(table: Grid | Array, position: dict[str, int], shown: int) -> Grid |
         ),
         strict=True,
     )
-    return Grid(Remark("", {}) if table.caption.slots else table.caption, header, rows, ())
+    return TableEntry(Remark("", {}) if table.caption.slots else table.caption, header, rows, ())
 
 
-def _written(solution: Solution, entries: list[Entry]) -> list[Stage]:
+def _written(solution: Solution, entries: list[Entry]) -> list[WrittenStage]:
     return working.stages(with_entries(solution, entries))
 
 
@@ -120,7 +122,7 @@ def _by_section(entries: Sequence[Entry]) -> list[list[Entry]]:
 
 
 def _keys_in(tables: Collection[Entry]) -> set[str]:
-    rows = (row for table in tables if isinstance(table, Grid | Array) for row in table.rows)
+    rows = (row for table in tables if isinstance(table, TableEntry | MatrixEntry) for row in table.rows)
     return {step.key for row in rows for step in steps_in(row)}
 
 
@@ -130,7 +132,9 @@ def faded(solution: Solution, shown: int, in_grids: Collection[str] = ()) -> lis
     later = range(shown, len(steps))
     choice = next((index for index in later if steps[index].label is not None), len(steps))
     choice = min([choice, *(index - 1 for index in later if steps[index].family in in_grids)])
-    sections = _by_section([entry for entry in solution.trace.work.entries if not isinstance(entry, Drawing)])
+    sections = _by_section(
+        [entry for entry in solution.trace.work.entries if not isinstance(entry, FigureEntry)]
+    )
     indices = [[position[entry.key] for entry in section if isinstance(entry, Step)] for section in sections]
     whole = max((number + 1 for number, own in enumerate(indices) if own and own[-1] < shown), default=0)
     stages = _written(solution, [entry for section in sections[:whole] for entry in section])
@@ -146,7 +150,7 @@ def faded(solution: Solution, shown: int, in_grids: Collection[str] = ()) -> lis
         tables = [
             (entry, masked)
             for entry in section[last + 1 :]
-            if isinstance(entry, Grid | Array) and (masked := _masked(entry, position, shown))
+            if isinstance(entry, TableEntry | MatrixEntry) and (masked := _masked(entry, position, shown))
         ]
         tabulated = _keys_in([entry for entry, _ in tables])
         lines = [index for index in own if index >= shown and steps[index].key not in tabulated]
@@ -155,6 +159,6 @@ def faded(solution: Solution, shown: int, in_grids: Collection[str] = ()) -> lis
         written = _written(solution, [*section[: last + 1], *(masked for _, masked in tables)])
         title = section[0].title if isinstance(section[0], Section) else ""
         starts = [Blank((Math(steps[index].symbol), " =")) for index in safe]
-        stages.append(Stage(title, [*(written[0].blocks if written else ()), *starts], []))
+        stages.append(WrittenStage(title, [*(written[0].blocks if written else ()), *starts], []))
     rest = [] if is_complete else [CARRY_ON]
     return [*stepwise([stage for stage in stages if stage.blocks]), *rest]

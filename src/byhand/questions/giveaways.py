@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from math import isclose
 from statistics import fmean
 
-from byhand.trace.chance import Chance
+from byhand.chance import Chance
 
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     "double": lambda a, b: _same(b, 2 * a),

@@ -10,7 +10,7 @@ from byhand.prose import Math, Prose, prose
 from byhand.questions.asking import Asked, is_symbol_reused, is_worked, stage_title
 from byhand.questions.steps import steps_in
 from byhand.trace.run import Trace
-from byhand.trace.steps import Grid, Shown
+from byhand.trace.steps import Shown, TableEntry
 from byhand.trace.targets import Target
 
 _BOX, _NOTHING = GridCell((), blank=True), GridCell(())
@@ -25,13 +25,13 @@ def answer_grids(trace: Trace, parts: Sequence[Asked], style: Style) -> tuple[An
         caption = values.capitalised(prose(some[0].wording))
         if round_:
             caption += (f", in “{stage_title(trace, some[0].targets[0]).partition(':')[0]}”",)
-        tables = (entry for entry in trace.work.entries if isinstance(entry, Grid))
+        tables = (entry for entry in trace.work.entries if isinstance(entry, TableEntry))
         like_a_table = (_like(table, some, caption, style) for table in tables)
         grids.append(next(filter(None, like_a_table), None) or _by_symbols(trace, some, caption))
     return tuple(grids)
 
 
-def _like(table: Grid, rows: Sequence[Asked], caption: Prose, style: Style) -> AnswerGrid | None:
+def _like(table: TableEntry, rows: Sequence[Asked], caption: Prose, style: Style) -> AnswerGrid | None:
     """The grid under the headings of a table in the solution, if that has the same rows in the same order."""
     wanted = [[target.quantity.key for target in row.targets] for row in rows]
     blank = {key for keys in wanted for key in keys}

@@ -93,5 +93,5 @@ def tolerances(parts: Sequence[Part], style: Style) -> str:
 def numbered(stages: Sequence[Stage], level: int, *, first: int = 1) -> list[Block]:
     """Stages under the headings `Step 1. Title`."""
     return working.numbered(
-        [working.Stage(one.title, list(one.blocks), []) for one in stages], level, first=first
+        [working.WrittenStage(one.title, list(one.blocks), []) for one in stages], level, first=first
     )

@@ -7,7 +7,7 @@ from gmpy2 import mpq
 from msgspec import structs
 
 from byhand.errors import TopicError
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 from byhand.maths.expression import Quantity
 from byhand.maths.numbers import Value, is_whole
 from byhand.questions.accepted import UNDEFINED, Accepted, Rounding
@@ -29,7 +29,7 @@ def routes(problem: Problem) -> list[Problem]:
 
 
 def reworked(
-    problem: Problem, carried: Mapping[str, Value | Label] | None = None, slip: str | None = None
+    problem: Problem, carried: Mapping[str, Value | LabelValue] | None = None, slip: str | None = None
 ) -> Trace | None:
     """The working with a slip, or from values carried for some steps' keys, unless it leads nowhere."""
     try:

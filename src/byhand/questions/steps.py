@@ -5,12 +5,12 @@ from copy import copy
 
 from msgspec import structs
 
+from byhand.checking.solution import Solution
 from byhand.documents import working
 from byhand.documents.blocks import Block, Label
 from byhand.maths.expression import Expr
 from byhand.questions.asking import Asked
 from byhand.questions.model import Stage
-from byhand.trace.solution import Solution
 from byhand.trace.steps import Choice, Entry, Section, Shown, Step
 
 
@@ -59,7 +59,7 @@ def stages_of(solution: Solution, *, as_text: bool = True) -> tuple[Stage, ...]:
     return tuple(stages)
 
 
-def stepwise(stages: Iterable[Stage | working.Stage]) -> list[Block]:
+def stepwise(stages: Iterable[Stage | working.WrittenStage]) -> list[Block]:
     """Working under labels, which leave the headings to the questions."""
     return [
         block

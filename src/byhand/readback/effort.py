@@ -1,7 +1,7 @@
 """How much work a problem is: the keys that are pressed to reach what a paper asks for."""
 
+from byhand.checking.solution import Solution
 from byhand.maths.expression import named_leaves
-from byhand.trace.solution import Solution
 
 
 def keystrokes(solution: Solution) -> int:

@@ -6,14 +6,14 @@ from the numbers that the step used, and `\\sum_i` runs over each `i` that those
 
 from collections.abc import Iterator
 
+from byhand.checking import check
+from byhand.checking.solution import Solution
+from byhand.checking.typeset import Items, Symbol, Unreadable, calculator_text, items_of, match, split
 from byhand.documents.example import formulas
 from byhand.errors import CheckError
 from byhand.maths.expression import Expr, Quantity, named_leaves
 from byhand.maths.numbers import as_float
-from byhand.trace import check
 from byhand.trace.givens import traced
-from byhand.trace.solution import Solution
-from byhand.trace.typeset import Items, Symbol, Unreadable, calculator_text, items_of, match, split
 
 MOST_STEPS = 200  # of one solution; the rest repeat them
 

@@ -5,6 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from byhand.checking import check
+from byhand.checking.lines import Line
+from byhand.checking.solution import Solution
+from byhand.checking.typeset import Unreadable, calculator_text, items_of, split
 from byhand.documents import example, question
 from byhand.documents.blocks import Block, Bullets, Equation, Paragraph, Table
 from byhand.errors import CheckError
@@ -15,12 +19,8 @@ from byhand.maths.numbers import as_float
 from byhand.maths.numerals import Form
 from byhand.maths.printing import layouts, script
 from byhand.prose import Math, Prose, text_of
-from byhand.trace import check
 from byhand.trace.answers import flattened
-from byhand.trace.lines import Line
-from byhand.trace.solution import Solution
 from byhand.trace.steps import label_of
-from byhand.trace.typeset import Unreadable, calculator_text, items_of, split
 
 
 def _value(latex: str) -> Any:

@@ -1,1 +1,1 @@
-"""Recording a topic's working, printing each line, and checking it."""
+"""What a topic is, and the record of its working on one problem."""

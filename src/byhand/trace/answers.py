@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 from byhand.maths.expression import Expr, Quantity
 from byhand.trace.steps import Choice
 
@@ -18,7 +18,9 @@ class AnyOrder(list[Any]):
     """An answer that is written in one box, and is right in any order."""
 
 
-def flattened(result: Any, place: tuple[Label, ...] = ()) -> Iterator[tuple[tuple[Label, ...], Quantity]]:
+def flattened(
+    result: Any, place: tuple[LabelValue, ...] = ()
+) -> Iterator[tuple[tuple[LabelValue, ...], Quantity]]:
     """The recorded steps in an answer, each with its place. Positions count from 1."""
     if isinstance(result, Choice):
         yield place, result.step

@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 
 from byhand.inputs.graphs import Edges
 from byhand.inputs.kinds import Axis, Data, Input
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 from byhand.maths.expression import Expr, is_infinite, leaf
 from byhand.maths.numbers import EXACT
 from byhand.maths.printing import indexed, script
 from byhand.trace.steps import Given
 from byhand.trace.topic import Givens
 
-Index: TypeAlias = tuple[Label, ...]  # positions count from 1
+Index: TypeAlias = tuple[LabelValue, ...]  # positions count from 1
 Scripts: TypeAlias = tuple[tuple[str, ...], ...]  # along each index, the LaTeX for each position
 
 

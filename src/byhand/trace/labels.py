@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 from byhand.maths.expression import Expr, is_infinite, lift
 from byhand.maths.numbers import is_whole
 from byhand.maths.numerals import brief
@@ -37,7 +37,7 @@ def in_order(items: Iterable[Any]) -> list[Any]:
     return sorted(items, key=lambda item: sorted(item) if isinstance(item, frozenset) else item)
 
 
-def spelt(value: Any) -> Label:
+def spelt(value: Any) -> LabelValue:
     """A value as one label: `Rainy`, `2`, `yes`, `(a, b)` or `{a, b}`."""
     if type(value) is str or type(value) is int:
         return value

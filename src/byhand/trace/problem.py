@@ -13,7 +13,7 @@ from byhand.inputs import kinds
 from byhand.inputs.kinds import Data
 from byhand.inputs.values import StrayLabel, spellings
 from byhand.maths.numbers import as_decimal
-from byhand.trace.topic import Convention, Givens, Option, Pairs, Topic
+from byhand.trace.topic import Convention, ConventionOption, Givens, Pairs, Topic
 
 LONG_TABLE = 40  # more pairs of labels than this are reduced to counts
 LONGEST_TALLIED = 10_000_000
@@ -27,7 +27,7 @@ class Problem(Struct, frozen=True, eq=False):
 
     topic: Topic
     given: Givens
-    conventions: dict[str, Option]
+    conventions: dict[str, ConventionOption]
     setting: int = 0
 
     @property
@@ -76,7 +76,7 @@ def inputs_for_each(topics: Sequence[Topic], raw: Mapping[str, object]) -> list[
     return shares
 
 
-def _option(name: str, convention: Convention, raw: object) -> Option:
+def _option(name: str, convention: Convention, raw: object) -> ConventionOption:
     typed = str(raw).strip().casefold()
     for option in convention.options:
         if str(option).casefold() in (typed, _SYNONYMS.get(typed)):
@@ -95,7 +95,7 @@ def _read(topic: Topic, name: str, raw: object) -> Data:
         raise InputError(f"{name}: {error}") from None
 
 
-def read_inputs(topic: Topic, raw: Mapping[str, object]) -> tuple[Givens, dict[str, Option]]:
+def read_inputs(topic: Topic, raw: Mapping[str, object]) -> tuple[Givens, dict[str, ConventionOption]]:
     """Whatever inputs a user gave, each sound by itself, and all of the topic's conventions."""
     named: dict[str, object] = {}
     for typed, value in raw.items():
@@ -149,7 +149,9 @@ def tallied(topic: Topic, pairs: Iterable[tuple[tuple[Data, Data], int]], given:
     return topic.tally(merged, {name: data for name, data in given.items() if name not in PAIR})
 
 
-def assemble(topic: Topic, given: Givens, conventions: dict[str, Option], setting: int = 0) -> Problem:
+def assemble(
+    topic: Topic, given: Givens, conventions: dict[str, ConventionOption], setting: int = 0
+) -> Problem:
     """A problem from inputs that `read_inputs` has read: defaults are filled in, and the whole is checked."""
     given = _with_one_spelling(topic, dict(given))
     try:
@@ -161,7 +163,7 @@ def assemble(topic: Topic, given: Givens, conventions: dict[str, Option], settin
         raise
 
 
-def _completed(topic: Topic, given: Givens, conventions: dict[str, Option]) -> Givens:
+def _completed(topic: Topic, given: Givens, conventions: dict[str, ConventionOption]) -> Givens:
     if topic.tally and len(given.get(PAIR[0], ())) > LONG_TABLE and PAIR[1] in given:
         require_same_length(**{name: given[name] for name in PAIR})
         pairs = Counter(zip(*(given[name] for name in PAIR), strict=True))

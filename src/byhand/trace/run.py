@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from byhand.errors import unknown
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 from byhand.maths.numbers import Value
 from byhand.trace.givens import traced
 from byhand.trace.problem import Problem
@@ -86,7 +86,7 @@ class Trace(Struct, eq=False, dict=True):
 
 
 def run(
-    problem: Problem, *, slip: str | None = None, carried: Mapping[str, Value | Label] | None = None
+    problem: Problem, *, slip: str | None = None, carried: Mapping[str, Value | LabelValue] | None = None
 ) -> Trace:
     """Solve a problem: rightly, or making one slip, or carrying a student's values for some steps' keys."""
     arguments: dict[str, Any] = dict(problem.conventions)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeAlias
 from msgspec import Struct
 
 from byhand.figures.kinds import Figure
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 from byhand.maths.expression import Expr, Quantity
 
 # What can stand in a slot or a cell: an expression, a choice, a number, a user's text, a span, or a list.
@@ -28,11 +28,11 @@ class Step(Quantity):
     via: Expr | None = None
     spotlight: bool = False
     convention: str | None = None
-    label: Label | None = None
-    candidates: Mapping[Label, Expr] | None = None
-    tied: Sequence[Label] = ()
+    label: LabelValue | None = None
+    candidates: Mapping[LabelValue, Expr] | None = None
+    tied: Sequence[LabelValue] = ()
     said: bool = False  # a sentence of the working gives it, so it needs no line
-    members: Sequence[Label] | None = None  # of a label that is a set
+    members: Sequence[LabelValue] | None = None  # of a label that is a set
 
     derived: ClassVar[bool] = True
 
@@ -42,7 +42,7 @@ class Step(Quantity):
         return self.key.partition("[")[0]
 
 
-def label_of(quantity: Quantity) -> Label | None:
+def label_of(quantity: Quantity) -> LabelValue | None:
     """The label that a step arrived at. A number has none."""
     return quantity.label if isinstance(quantity, Step) else None
 
@@ -50,7 +50,7 @@ def label_of(quantity: Quantity) -> Label | None:
 class Choice(Struct, frozen=True):
     """A label that the working arrived at."""
 
-    label: Label
+    label: LabelValue
     step: Step
 
 
@@ -67,7 +67,7 @@ class Remark(Struct):
     slots: Mapping[str, Shown]
 
 
-class Grid(Struct):
+class TableEntry(Struct):
     """A table over recorded values. `marked` holds (row, column) positions, from 0."""
 
     caption: Remark
@@ -76,17 +76,17 @@ class Grid(Struct):
     marked: Collection[tuple[int, int]]
 
 
-class Array(Struct):
+class MatrixEntry(Struct):
     """Recorded values, set as a matrix."""
 
     symbol: str
     rows: Sequence[Sequence[Shown]]
 
 
-class Drawing(Struct):
+class FigureEntry(Struct):
     """A figure, which is drawn only if a document shows it."""
 
     draw: Callable[[], Figure]
 
 
-Entry: TypeAlias = Step | Section | Remark | Grid | Array | Drawing
+Entry: TypeAlias = Step | Section | Remark | TableEntry | MatrixEntry | FigureEntry

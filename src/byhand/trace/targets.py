@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 from byhand.maths.expression import Quantity
 from byhand.maths.numbers import Value
 from byhand.prose import Math, Prose, prose
@@ -26,7 +26,7 @@ class Target(Struct, frozen=True):
     quantity: Quantity
 
     @property
-    def label(self) -> Label | None:
+    def label(self) -> LabelValue | None:
         """The answer, if it is a label."""
         return label_of(self.quantity)
 

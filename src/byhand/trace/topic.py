@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from byhand.figures.kinds import Figure
 from byhand.inputs.kinds import Axis, Data, Input
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 
 if TYPE_CHECKING:
-    from byhand.trace.chance import Draw
+    from byhand.chance import Draw
 
 Givens: TypeAlias = dict[str, Data]
-Option: TypeAlias = str | int | bool
-Pairs: TypeAlias = Counter[tuple[Label, Label]]  # how often each (true, predicted) pair occurs
+ConventionOption: TypeAlias = str | int | bool
+Pairs: TypeAlias = Counter[tuple[LabelValue, LabelValue]]  # how often each (true, predicted) pair occurs
 
 # An answer is a recorded step or choice, or a list or a dict of them.
 Answers: TypeAlias = dict[str, Any]
@@ -27,16 +27,16 @@ class Convention:
     The options of a `route` all give the same answers, so marking accepts working by any of them.
     """
 
-    options: Mapping[Option, str]
+    options: Mapping[ConventionOption, str]
     route: bool = False
 
     @property
-    def default(self) -> Option:
+    def default(self) -> ConventionOption:
         """The option that holds unless another is asked for."""
         return next(iter(self.options))
 
 
-def options(*choices: Option, route: bool = False) -> Convention:
+def options(*choices: ConventionOption, route: bool = False) -> Convention:
     """A convention whose sentences stand in the topic's text file. The first choice is the default."""
     return Convention(dict.fromkeys(choices, ""), route)
 
@@ -85,7 +85,7 @@ class Only(NamedTuple):
     """A formula that holds under one option of a convention."""
 
     convention: str
-    option: Option
+    option: ConventionOption
     latex: str
 
 

@@ -7,10 +7,20 @@ import gmpy2
 
 from byhand.errors import InputError
 from byhand.figures.kinds import Figure
-from byhand.inputs.values import Label
+from byhand.inputs.values import LabelValue
 from byhand.maths.expression import Expr, Operand, lift
 from byhand.maths.numbers import Value, bounded, subtract
-from byhand.trace.steps import Array, Choice, Drawing, Entry, Grid, Remark, Section, Shown, Step
+from byhand.trace.steps import (
+    Choice,
+    Entry,
+    FigureEntry,
+    MatrixEntry,
+    Remark,
+    Section,
+    Shown,
+    Step,
+    TableEntry,
+)
 
 MOST_STEPS = 20_000
 
@@ -50,7 +60,7 @@ class Work:
         self,
         zero_division: object = None,
         slip: str | None = None,
-        carried: Mapping[str, Value | Label] | None = None,
+        carried: Mapping[str, Value | LabelValue] | None = None,
     ) -> None:
         self._entries: list[Entry] = []
         self.steps: list[Step] = []
@@ -154,7 +164,7 @@ class Work:
         key: str,
         symbol: str,
         best: Callable[[Iterable[Operand]], Expr],
-        candidates: Mapping[Label, Expr],
+        candidates: Mapping[LabelValue, Expr],
         *,
         spotlight: bool = False,
     ) -> Choice:
@@ -169,7 +179,7 @@ class Work:
         step.tied = winners if len(winners) > 1 else ()
         return self._record_choice(step, winners[0])
 
-    def conclude(self, key: str, symbol: str, label: Label) -> Choice:
+    def conclude(self, key: str, symbol: str, label: LabelValue) -> Choice:
         """Record a label that is read off the working, such as a state on the best path."""
         return self._record_choice(Step(key, symbol, None, self._title, None, label=label), label)
 
@@ -200,15 +210,15 @@ class Work:
         **slots: Shown,
     ) -> None:
         """Show values as a table. Of the repeated steps in it, only the first few are also written out."""
-        self._entries.append(Grid(Remark(caption, slots), header, rows, marked))
+        self._entries.append(TableEntry(Remark(caption, slots), header, rows, marked))
 
     def matrix(self, symbol: str, rows: Sequence[Sequence[Shown]]) -> None:
         """Show values as a matrix. Like a table, it stands in for repeated steps."""
-        self._entries.append(Array(symbol, rows))
+        self._entries.append(MatrixEntry(symbol, rows))
 
     def figure(self, draw: Callable[[], Figure]) -> None:
         """Show a figure. It belongs to the solution, so it never appears on a student's paper."""
-        self._entries.append(Drawing(draw))
+        self._entries.append(FigureEntry(draw))
 
     def _apply_convention(self, step: Step, expr: Expr) -> None:
         self.divided_by_zero = True
@@ -232,6 +242,6 @@ class Work:
         self._entries.append(step)
         return Expr(None, (step,), self.carried.get(step.key, step.value) if self.carried else step.value)
 
-    def _record_choice(self, step: Step, label: Label) -> Choice:
+    def _record_choice(self, step: Step, label: LabelValue) -> Choice:
         self._record(step)
         return Choice(self.carried.get(step.key, label) if self.carried else label, step)

@@ -11,7 +11,7 @@ from byhand.catalogue import Catalogue
 from byhand.documents.page import subject_of
 from byhand.errors import InputError, excerpt, unknown, within
 from byhand.files import safe_name
-from byhand.inputs.fields import Line, as_struct, by_field
+from byhand.inputs.fields import ShortText, as_struct, by_field
 from byhand.inputs.structured import read_structured
 from byhand.trace.problem import input_name, pose, read_inputs
 from byhand.trace.run import Trace, run
@@ -33,17 +33,17 @@ _EXPECTED = {
 
 
 class _File(Struct):
-    title: Line = "Worked by hand"
-    subject: Line = ""
-    exam: Line = ""
-    base_url: Line = ""
+    title: ShortText = "Worked by hand"
+    subject: ShortText = ""
+    exam: ShortText = ""
+    base_url: ShortText = ""
     seed: int = 1
     section: list[dict[str, Any]] = []
     topic: dict[str, dict[str, Any]] = {}
 
 
 class _SectionTable(Struct):
-    title: Line = ""
+    title: ShortText = ""
     topics: list[str] = []
 
 

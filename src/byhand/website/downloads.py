@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import structs
 
 from byhand import writers
+from byhand.checking.solution import Solution, checked
 from byhand.documents.blocks import Document
 from byhand.documents.page import study_page
 from byhand.exams.file import Exam
@@ -14,7 +15,6 @@ from byhand.exams.teacher import back_pages
 from byhand.maths.numerals import Style
 from byhand.questions.compose import composed
 from byhand.questions.scheme import Scheme
-from byhand.trace.solution import Solution, checked
 from byhand.website.course import Course
 
 

@@ -4,12 +4,12 @@ from copy import deepcopy
 
 from msgspec import structs
 
+from byhand.checking.solution import Solution
 from byhand.documents import values
 from byhand.documents.blocks import Block, Equation, Table
 from byhand.inputs.kinds import Data
 from byhand.maths.expression import named_leaves
 from byhand.prose import Math, prose, text_of
-from byhand.trace.solution import Solution
 from byhand.trace.steps import Given
 from byhand.trace.topic import Exhibit, Givens
 

@@ -8,17 +8,17 @@ from typing import Any
 from markupsafe import Markup
 from msgspec import Struct, json
 
-from byhand.algorithm.replay import replay
+from byhand.chance import DIFFICULTIES
+from byhand.checking.solution import checked
 from byhand.documents import example, lesson
 from byhand.documents.blocks import Document, Equation, Listing
 from byhand.figures.kinds import Figure
+from byhand.listings.library import run_library
+from byhand.listings.replay import replay
 from byhand.maths.numerals import Style
 from byhand.prose import prose, text_of
 from byhand.questions import written
 from byhand.questions.accepted import Rounding
-from byhand.trace.chance import DIFFICULTIES
-from byhand.trace.library import run_library
-from byhand.trace.solution import checked
 from byhand.trace.topic import Topic
 from byhand.website import downloads, practice
 from byhand.website.course import Chapter, Course
@@ -33,7 +33,7 @@ File = tuple[str, bytes]
 _STYLES = ("html/style.css", "site/frame.css", "site/topic.css", "site/home.css")
 
 
-class Summary(Struct):
+class PageSummary(Struct):
     """What the home page and the formula sheet say of a topic."""
 
     words: str
@@ -56,7 +56,7 @@ class Site:
         self._figures = SideFiles("topic")
         self._write = writer(templates, self._image, self._link)
         self._macros = DIALECT.macros(templates)
-        self._summaries: dict[str, Summary] = {}
+        self._summaries: dict[str, PageSummary] = {}
 
     def files(self, progress: Callable[[int, int], None] | None) -> Iterator[File]:
         """Each file's name and content. `progress` is told how many topics are done, and of how many."""
@@ -98,7 +98,7 @@ class Site:
         solutions = [checked(trace, self.style) for _, trace in problems.examples]
         first = solutions[0]
         formulas = write(map(Equation, example.formulas(first)))
-        self._summaries[topic.id] = Summary(_words(topic), formulas, write(lesson.symbols(topic)))
+        self._summaries[topic.id] = PageSummary(_words(topic), formulas, write(lesson.symbols(topic)))
         library = run_library(first)
         yield self._page(
             f"{chapter.name}.html",

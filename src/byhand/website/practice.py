@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct, json
 
+from byhand.checking.solution import Solution, checked
 from byhand.documents import values
 from byhand.documents.blocks import Block, Bullets, Equation, Paragraph
 from byhand.maths.expression import named_leaves
@@ -15,7 +16,6 @@ from byhand.questions.accepted import Accepted, Range
 from byhand.questions.compose import composed
 from byhand.questions.model import Box, Kind, Part, Question
 from byhand.questions.scheme import Scheme
-from byhand.trace.solution import Solution, checked
 from byhand.trace.steps import Step
 from byhand.website.markup import Write, inline
 
@@ -32,7 +32,7 @@ class FloatRange(Struct, omit_defaults=True):
     high_open: bool = False
 
 
-class Result(Struct, omit_defaults=True):
+class SentResult(Struct, omit_defaults=True):
     """An `Accepted`, in floats."""
 
     key: str
@@ -51,7 +51,7 @@ class Field(Struct, omit_defaults=True):
     title: str
     group: str
     hints: list[str]
-    right: Result
+    right: SentResult
     position: int
     unit: float | None = None
     asked_for: str = ""
@@ -64,7 +64,7 @@ class Mistake(Struct):
     """A `Slip`, in floats."""
 
     wording: str
-    gives: dict[str, Result]
+    gives: dict[str, SentResult]
 
 
 class Exercise(Struct):
@@ -87,8 +87,8 @@ def _floats(numbers: Range | None) -> FloatRange | None:
     )
 
 
-def _result(accepted: Accepted) -> Result:
-    return Result(accepted.key, _floats(accepted.numbers), accepted.members)
+def _result(accepted: Accepted) -> SentResult:
+    return SentResult(accepted.key, _floats(accepted.numbers), accepted.members)
 
 
 def _formula_hint(step: Step, solution: Solution) -> list[Block]:

@@ -6,11 +6,11 @@ from itertools import islice
 
 from msgspec import Struct
 
+from byhand.chance import DIFFICULTIES, Difficulty
 from byhand.questions.accepted import Rounding
 from byhand.questions.asking import asked_parts
 from byhand.questions.scheme import Scheme
-from byhand.trace.chance import DIFFICULTIES, Difficulty
-from byhand.trace.drawing import Exhausted, Source
+from byhand.sampling import Exhausted, Sampler
 from byhand.trace.run import Trace
 from byhand.website.course import Chapter
 
@@ -27,7 +27,7 @@ class Problems(Struct):
     banks: dict[Difficulty, list[Scheme]]
 
 
-def _unused(source: Source, seen: set[bytes]) -> Iterator[Trace]:
+def _unused(source: Sampler, seen: set[bytes]) -> Iterator[Trace]:
     with suppress(Exhausted):
         for trace in source.distinct():
             if trace.problem.fingerprint not in seen:
@@ -68,7 +68,7 @@ def _bank(schemes: Iterator[Scheme]) -> list[Scheme]:
 def share_out(chapter: Chapter, seed: int, rounding: Rounding) -> Problems:
     """Examples get harder. A topic with very few problems has fewer examples, and its banks repeat one."""
     seen = {trace.problem.fingerprint for trace in chapter.examples}
-    sources = {level: Source(chapter.topic, level, seed, chapter.conventions) for level in DIFFICULTIES}
+    sources = {level: Sampler(chapter.topic, level, seed, chapter.conventions) for level in DIFFICULTIES}
     unused = {level: _unused(source, seen) for level, source in sources.items()}
     levels = DIFFICULTIES[len(chapter.examples) :]
     drawn = [(level, trace) for level in levels for trace in islice(unused[level], 1)]

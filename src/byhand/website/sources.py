@@ -5,14 +5,14 @@ import re
 from markupsafe import Markup, escape
 from msgspec import Struct, structs
 
+from byhand.checking.solution import Solution
 from byhand.documents import values
 from byhand.documents.blocks import Block, Equation
-from byhand.documents.working import Stage, shows_formula
+from byhand.documents.working import WrittenStage, shows_formula
 from byhand.maths.expression import Folded, Quantity, leaf, named_leaves
 from byhand.maths.latex import mathml
 from byhand.maths.printing import formula
 from byhand.prose import Math, Prose, prose
-from byhand.trace.solution import Solution
 from byhand.trace.steps import Given, Step
 from byhand.website.markup import Write, inline
 
@@ -22,7 +22,7 @@ _MARKED = re.compile(re.escape(re.findall("<mrow[^>]*>", mathml(_MARK % 1))[0]))
 _CELL = re.compile("<mtd")
 
 
-class Source(Struct, array_like=True):
+class NumberSource(Struct, array_like=True):
     """Where a substituted number came from: the keys to highlight, and a note in HTML."""
 
     keys: list[str]
@@ -33,10 +33,10 @@ class Source(Struct, array_like=True):
 class SourcedWriter:
     """Writes one solution's blocks. Each substituted number has `data-from`, its position in `sources`."""
 
-    def __init__(self, solution: Solution, stages: list[Stage], write: Write) -> None:
+    def __init__(self, solution: Solution, stages: list[WrittenStage], write: Write) -> None:
         self._solution, self._write = solution, write
         self._positions: dict[str, int] = {}
-        self.sources: list[Source] = []
+        self.sources: list[NumberSource] = []
         self._stage_of = {step.key: number for number, stage in enumerate(stages, 1) for step in stage.steps}
         self._stage_titled = {stage.title: number for number, stage in enumerate(stages, 1)}
 
@@ -79,7 +79,7 @@ class SourcedWriter:
             spans = (Math(symbol), ": ") if symbol else ()
             note = values.capitalised((*spans, *self._origin(quantity)))
             is_given = any(isinstance(other, Given) for other in named)
-            self.sources.append(Source(keys, str(inline(self._write, note)), is_given))
+            self.sources.append(NumberSource(keys, str(inline(self._write, note)), is_given))
         return self._positions[name]
 
     def _origin(self, quantity: Quantity) -> Prose:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from markupsafe import Markup
 from msgspec import Struct
 
+from byhand.checking.solution import Solution
 from byhand.documents import example, working
 from byhand.documents.blocks import Block, Equation, Label, Table
 from byhand.prose import Math
-from byhand.trace.solution import Solution
 from byhand.website import givens
 from byhand.website.markup import Write
-from byhand.website.sources import Source, SourcedWriter
+from byhand.website.sources import NumberSource, SourcedWriter
 
 
 class TimedStage(Struct):
@@ -21,7 +21,7 @@ class TimedStage(Struct):
     blocks: list[tuple[int, Markup]]
 
 
-class Example(Struct):
+class SteppedExample(Struct):
     """An example in HTML. `filled` has the beat at which each step's table cells are filled in."""
 
     question: Markup
@@ -32,7 +32,7 @@ class Example(Struct):
     closing: Markup
     beats: int
     filled: dict[str, int]
-    sources: list[Source]
+    sources: list[NumberSource]
 
 
 def _cells(block: Block) -> Iterator[tuple[str, int, int]]:
@@ -84,7 +84,7 @@ class _Clock:
             self.when[key] = self.now
 
 
-def stepped(solution: Solution, write: Write) -> Example:
+def stepped(solution: Solution, write: Write) -> SteppedExample:
     """An example, ready to be stepped through."""
     stages = working.stages(solution, as_text=False)
     sourced, clock = SourcedWriter(solution, stages, write), _Clock(solution)
@@ -97,7 +97,7 @@ def stepped(solution: Solution, write: Write) -> Example:
     tabulated = (key for stage in stages for block in stage.blocks for key, _, _ in _cells(block))
     question, *rest = example.statement(solution)
     split = rest.index(Label("To find"))
-    return Example(
+    return SteppedExample(
         question=write([question]),
         given=Markup("\n").join(map(sourced.plain, givens.named(rest[:split], solution))),
         to_find=write(rest[split:]),

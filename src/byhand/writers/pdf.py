@@ -25,7 +25,7 @@ from byhand.writers.pictures import SideFiles, drawing, size
 from byhand.writers.tables import panels
 from byhand.writers.templating import code_lines, macro_name, moments, overrides
 from byhand.writers.typesetter import typeset
-from byhand.writers.wrapping import INLINE, LINE, Line, aligned, breakable, lines
+from byhand.writers.wrapping import INLINE, LINE, MathsLine, aligned, breakable, lines
 
 _BREAK = "\u200b"
 _INVISIBLE = ("", "\u2061", "\u2062", "\u2063")
@@ -87,7 +87,7 @@ def _items(node: Element) -> list[Any]:
     return _row(node)
 
 
-def _line(line: Line) -> dict[str, Any]:
+def _line(line: MathsLine) -> dict[str, Any]:
     return {"tree": _row(elements(line.latex)), "alt": plain(line.latex), "wide": line.scale < 1}
 
 
@@ -100,7 +100,7 @@ def _equation(latex: str) -> dict[str, Any]:
     left, right = aligned(latex)
     return {
         "lines": _maths(latex, LINE),
-        "left": left and _line(Line(left)),
+        "left": left and _line(MathsLine(left)),
         "right": list(map(_line, right)),
     }
 

@@ -11,7 +11,7 @@ from byhand.maths.latex import ESCAPES, one_line, respell
 from byhand.writers.pictures import SideFiles, size
 from byhand.writers.tables import PADDING, panels
 from byhand.writers.templating import Dialect
-from byhand.writers.wrapping import INLINE, LINE, Line, aligned, breakable, lines
+from byhand.writers.wrapping import INLINE, LINE, MathsLine, aligned, breakable, lines
 
 _BREAK = "\u200b"
 _GREEK = (
@@ -83,7 +83,7 @@ def _code(line: str) -> str:
     return "\\ " * line.startswith(" ") + _text(line.removeprefix(" "))
 
 
-def _spelt(line: Line) -> tuple[str, bool]:
+def _spelt(line: MathsLine) -> tuple[str, bool]:
     latex = respell(line.latex, lambda text: rf"\text{{{_text(text)}}}")
     return latex, line.scale < 1 or r"\foreign{" in latex
 
@@ -98,7 +98,7 @@ def _aligned(latex: str) -> list[tuple[str, str]]:
     if a line must shrink.
     """
     left, right = aligned(latex)
-    first, *rows = map(_spelt, (Line(left), *right))
+    first, *rows = map(_spelt, (MathsLine(left), *right))
     if any(wide for _, wide in (first, *rows)):
         return []
     return [(first[0] * (number == 0), row) for number, (row, _) in enumerate(rows)]

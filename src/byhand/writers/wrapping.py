@@ -55,7 +55,7 @@ class Group(NamedTuple):
     closing: str
 
 
-class Line(NamedTuple):
+class MathsLine(NamedTuple):
     """A line of an equation. One that could not be broken has a `scale` below 1."""
 
     latex: str
@@ -185,25 +185,25 @@ def _packed(pieces: list[str], limit: float) -> list[str]:
     return ["{}" * (number > 0) + "".join(row) for number, row in enumerate(rows)]
 
 
-def lines(latex: str, limit: float = LINE, widest: float = 0) -> tuple[Line, ...]:
+def lines(latex: str, limit: float = LINE, widest: float = 0) -> tuple[MathsLine, ...]:
     """An equation as lines no wider than `limit`. What has nowhere to break may be as wide as `widest`."""
     if len(latex) <= limit or maths_width(latex) <= limit:
-        return (Line(latex),)
+        return (MathsLine(latex),)
     digits = iter(re.findall("[0-9]", latex))
     return tuple(
-        Line(re.sub("0", lambda _: next(digits), line.latex), line.scale)
+        MathsLine(re.sub("0", lambda _: next(digits), line.latex), line.scale)
         for line in _skeleton_lines(latex.translate(_ZEROED), limit, widest)
     )
 
 
 @lru_cache(maxsize=4096)
-def _skeleton_lines(skeleton: str, limit: float, widest: float) -> tuple[Line, ...]:
+def _skeleton_lines(skeleton: str, limit: float, widest: float) -> tuple[MathsLine, ...]:
     rows = _packed(_pieces(parse(skeleton), limit, widest), limit)
     room = max(limit, widest) + 3
-    return tuple(Line(row, min(1.0, room / max(maths_width(row), 1))) for row in rows)
+    return tuple(MathsLine(row, min(1.0, room / max(maths_width(row), 1))) for row in rows)
 
 
-def aligned(latex: str) -> tuple[str, tuple[Line, ...]]:
+def aligned(latex: str) -> tuple[str, tuple[MathsLine, ...]]:
     """An equation's left-hand side, and the lines that stand beside it. A choice, and an equation whose
     left-hand side is too wide, have it among their lines.
     """
@@ -215,7 +215,7 @@ def aligned(latex: str) -> tuple[str, tuple[Line, ...]]:
     return "", lines(latex, LINE - LEAD)
 
 
-def runs(line: Line) -> list[tuple[str, float]]:
+def runs(line: MathsLine) -> list[tuple[str, float]]:
     """A line as short runs, which a browser wraps on a phone. One that is too long for that has its width."""
     found = []
     for latex, _ in lines(line.latex, PHONE_LINE, inf):

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from byhand import author
+from byhand.chance import Draw, Unsuitable
 from byhand.errors import InputError, TopicError, excerpt, unknown
 from byhand.figures.kinds import Figure
 from byhand.inputs.kinds import Input
@@ -20,8 +21,7 @@ from byhand.maths.expression import Expr
 from byhand.maths.latex import mathml
 from byhand.prose import Span, prose
 from byhand.trace.answers import flattened
-from byhand.trace.chance import Draw, Unsuitable
-from byhand.trace.steps import Array, Choice, Drawing, Grid, Remark, Step
+from byhand.trace.steps import Choice, FigureEntry, MatrixEntry, Remark, Step, TableEntry
 from byhand.trace.topic import Answers, Convention, Givens, Library, Only, Topic, Variable
 from byhand.trace.work import Work
 
@@ -202,15 +202,15 @@ def _check_solution(topic: Topic, answers: Answers, work: Work, /, **inputs: obj
         _check_step(step, keys, given)
         keys.add(step.key)
     for entry in (*work.entries, *work.notes):
-        if isinstance(remark := entry.caption if isinstance(entry, Grid) else entry, Remark):
+        if isinstance(remark := entry.caption if isinstance(entry, TableEntry) else entry, Remark):
             _check_markup(remark.markup, remark.slots)
             _require(_is_shown([*remark.slots.values()]), f"A slot holds {_SHOWN}.", remark.markup[:30])
-        if isinstance(entry, Grid):
+        if isinstance(entry, TableEntry):
             _check_rows([entry.header, *entry.rows], ".table(")
-        elif isinstance(entry, Array):
+        elif isinstance(entry, MatrixEntry):
             _check_maths(entry.symbol)
             _check_rows(entry.rows, ".matrix(")
-        elif isinstance(entry, Drawing):
+        elif isinstance(entry, FigureEntry):
             _require(callable(entry.draw), "Give work.figure a function: lambda: Plot(...).", ".figure(")
             entry.draw = _guard(entry.draw, _check_figure)
     for step, slips in work.step_slips:

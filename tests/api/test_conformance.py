@@ -10,7 +10,7 @@ import byhand
 from byhand.catalogue import Catalogue
 
 TOPICS = Catalogue().all()
-KNOWN = json.loads((Path(__file__).parent / "known_answers.json").read_text(encoding="utf-8"))
+KNOWN = json.loads((Path(__file__).parents[1] / "known_answers.json").read_text(encoding="utf-8"))
 DRAWS = int(os.environ.get("BYHAND_DRAWS", "8"))
 
 

@@ -18,7 +18,7 @@ from byhand import author
 from byhand.catalogue import Catalogue
 from byhand.inputs.kinds import Input
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "compound_interest.py"
 ON_STEPS = ROOT / "tests" / "released" / "0.1.0" / "compound_interest.py"
 SOURCE = ON_STEPS.read_text(encoding="utf-8")

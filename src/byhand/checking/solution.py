@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
+from byhand.checking.lines import Line, checked_answers, checked_lines
 from byhand.maths.expression import Expr, Quantity
 from byhand.maths.numbers import rounded
 from byhand.maths.numerals import Style
 from byhand.trace.answers import flattened
-from byhand.trace.lines import Line, checked_answers, checked_lines
 from byhand.trace.problem import Problem
 from byhand.trace.run import Trace
 from byhand.trace.steps import label_of

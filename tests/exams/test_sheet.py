@@ -21,7 +21,7 @@ import byhand
 from byhand.exams.file import Exam, Recipe
 from byhand.exams.record_file import read_record
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 QUESTIONS = """
 [[question]]
 topic = "precision-recall-f1"

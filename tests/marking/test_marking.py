@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import byhand
 from byhand.catalogue import Catalogue
+from byhand.checking.solution import shown
 from byhand.cli import byhand as command
 from byhand.marking.judging import judge, settled
 from byhand.marking.reading import read_items
@@ -18,10 +19,9 @@ from byhand.questions.asking import asked_parts
 from byhand.questions.model import Question
 from byhand.questions.results import reworked
 from byhand.questions.scheme import Scheme
-from byhand.trace.drawing import Source
+from byhand.sampling import Sampler
 from byhand.trace.problem import pose
 from byhand.trace.run import run
-from byhand.trace.solution import shown
 
 F1 = "precision-recall-f1"
 COUNTS = {"tp": 6, "fp": 2, "fn": 4}  # precision 3/4, recall 3/5, F1 2/3
@@ -165,7 +165,7 @@ def test_any_text_gets_a_verdict(typed):
 
 @pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.id)
 def test_every_topic_survives_absurd_answers_and_pays_for_none(topic):
-    trace = Source(topic, "medium", 1).draw(0)
+    trace = Sampler(topic, "medium", 1).draw(0)
     parts = [
         part.targets[0] for part in asked_parts(trace, list(trace.answers), grids=False) if not part.is_list
     ]
@@ -179,7 +179,7 @@ def test_every_topic_survives_absurd_answers_and_pays_for_none(topic):
 
 @pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.id)
 def test_any_mixture_of_answers_is_judged_and_what_is_right_stays_right(topic):
-    trace = Source(topic, "easy", 2).draw(0)
+    trace = Sampler(topic, "easy", 2).draw(0)
     scheme = Scheme(trace, asked_parts(trace), Rounding(4))
     question = Question(
         number=1, title="", rounding=scheme.rounding, parts=scheme.parts(), slips=scheme.slips
@@ -231,7 +231,7 @@ def test_one_point_in_the_wrong_cluster_costs_once():
 
 
 def test_one_wrong_sign_in_a_gradient_costs_once():
-    trace = Source(Catalogue().get("backprop"), "medium", 1).draw(0)
+    trace = Sampler(Catalogue().get("backprop"), "medium", 1).draw(0)
     delta = next(step for step in trace.work.steps if step.family == "delta2")
     mistaken = reworked(trace.problem, {delta.key: -delta.value})
     outcomes = outcomes_of(trace, {one.name: shown(one.quantity, 4) for one in mistaken.asked()})

@@ -17,7 +17,7 @@ from byhand.exams.record_file import encode_record, read_record
 from byhand.questions.accepted import Rounding
 from byhand.questions.model import Option, Part, Question
 
-RELEASES = sorted((Path(__file__).parent / "released").iterdir())
+RELEASES = sorted((Path(__file__).parents[1] / "released").iterdir())
 EXAMS = [path for release in RELEASES for path in sorted(release.glob("exams/*.toml"))]
 TOPIC = """
 from byhand.author import Count, Topic

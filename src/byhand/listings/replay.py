@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from byhand.algorithm.listing import listing
 from byhand.algorithm.rewriting import code, subscripted
-from byhand.trace.events import Event, Replay
-from byhand.trace.listing import execute
-from byhand.trace.solution import Solution
+from byhand.checking.solution import Solution
+from byhand.listings.events import Event, Replay
+from byhand.listings.program import listing
+from byhand.listings.running import execute
 
 MOST_EVENTS = 2000  # of one loop; of a longer run, only the start is kept
 LONGEST_VALUE = 200  # characters

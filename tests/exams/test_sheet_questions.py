@@ -12,6 +12,7 @@ from shared import fragment
 
 import byhand
 from byhand.catalogue import Catalogue
+from byhand.checking.solution import shown
 from byhand.documents.blocks import Equation, Picture
 from byhand.exams.cells import safe_cell
 from byhand.exams.file import changed, exam_of_topics
@@ -21,7 +22,6 @@ from byhand.exams.sitting import Sitting
 from byhand.inputs.values import read_number
 from byhand.prose import Math
 from byhand.questions.again import reproduced
-from byhand.trace.solution import shown
 
 CATALOGUE = Catalogue()
 TOPICS = list(CATALOGUE.all())

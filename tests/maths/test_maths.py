@@ -9,14 +9,14 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from latex_reader import rounds_to
 
+from byhand.checking import check
+from byhand.checking.lines import checked_lines
 from byhand.errors import InputError
 from byhand.inputs.values import read_label, read_list, read_number
 from byhand.maths import expression as ex
 from byhand.maths.numbers import fraction, rounded
 from byhand.maths.numerals import Style
 from byhand.maths.printing import python
-from byhand.trace import check
-from byhand.trace.lines import checked_lines
 from byhand.trace.work import Work
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byhand.errors import InputError
-from byhand.inputs.tables import Table, looks_like_date, read_headers
+from byhand.inputs.tables import SavedTable, looks_like_date, read_headers
 
 ROSTER = [("0071", "Étudiante Müller"), ("0072", "O'Neil, B; C")]
 CLEAN = 'id,name\n0071,Étudiante Müller\n0072,"O\'Neil, B; C"\n'
@@ -52,28 +52,28 @@ def workbook(path, **sheets):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_table_as_people_save_it(saved, text, numbers, encoding):
     path = saved(text, encoding)
-    assert list(Table(path, ["id", "name"])) == list(zip(numbers, ROSTER, strict=True))
+    assert list(SavedTable(path, ["id", "name"])) == list(zip(numbers, ROSTER, strict=True))
     assert [name.lower().removeprefix("# ") for name in read_headers(path)] == ["id", "name"]
 
 
 def test_the_encoding_can_be_named(saved):
     path = saved("name\nΑλφα\n", "cp1253")
-    assert [row.cells for row in Table(path, ["name"], encoding="cp1253")] == [("Αλφα",)]
+    assert [row.cells for row in SavedTable(path, ["name"], encoding="cp1253")] == [("Αλφα",)]
     with pytest.raises(InputError, match="as utf-8"):
-        Table(path, ["name"], encoding="utf-8")
+        SavedTable(path, ["name"], encoding="utf-8")
     with pytest.raises(InputError, match="Unknown encoding"):
-        Table(path, ["name"], encoding="hex")
+        SavedTable(path, ["name"], encoding="hex")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 def test_the_only_accent_may_come_late(saved, encoding):
     path = saved("name\n" + ("plain" * 200 + "\n") * 2500 + "crème brûlée\n", encoding)
-    assert list(Table(path, ["name"]))[-1] == (2502, ("crème brûlée",))
+    assert list(SavedTable(path, ["name"]))[-1] == (2502, ("crème brûlée",))
 
 
 def test_optional_columns(saved):
     path = saved("Notes,Paper,2.recall,X,x\nlate,1,0.5,big,small\n,2\n")
-    table = Table(path, ["paper", "x"], ["student", "1.recall", "Notes", "2.recall", "X"])
+    table = SavedTable(path, ["paper", "x"], ["student", "1.recall", "Notes", "2.recall", "X"])
     assert table.columns == ("paper", "x", "Notes", "2.recall", "X")
     assert [row.cells for row in table] == [("1", "small", "late", "0.5", "big"), ("2", "", "", "", "")]
 
@@ -96,12 +96,12 @@ def test_optional_columns(saved):
 )
 def test_refusals_name_the_cause(saved, content, message):
     with pytest.raises(InputError, match=message):
-        list(Table(saved(content), ["id"], ["name"]))
+        list(SavedTable(saved(content), ["id"], ["name"]))
 
 
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="no such file"):
-        Table(tmp_path / "absent.csv")
+        SavedTable(tmp_path / "absent.csv")
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
@@ -117,7 +117,7 @@ def test_workbooks(tmp_path, program, kind):
         command = [program("soffice"), profile, "--headless", "--convert-to", kind, path.name]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     path = path.with_suffix(f".{kind}")
-    rows = list(Table(path, ["value", "id"]))
+    rows = list(SavedTable(path, ["value", "id"]))
     assert [row.cells[0] for row in rows] == ["71", "0071", "0.3", "3e-05", "-2", "2027-03-04", "0.75"]
     assert [row.number for row in rows if looks_like_date(row.cells[0])] == [10]
     assert read_headers(path) == ["ID", "Value"]
@@ -126,12 +126,12 @@ def test_workbooks(tmp_path, program, kind):
 def test_two_sheets_with_the_columns_are_refused(tmp_path):
     path = workbook(tmp_path / "a.xlsx", first=[["id"], [1]], second=[["id"], [2]])
     with pytest.raises(InputError, match="sheet 'first' and sheet 'second' both"):
-        Table(path, ["id"])
+        SavedTable(path, ["id"])
 
 
 def test_booleans_and_errors_read_as_shown(tmp_path):
     path = workbook(tmp_path / "a.xlsx", data=[["id"], [True], ["#N/A"]])
-    assert [row.cells for row in Table(path, ["id"])] == [("TRUE",), ("#N/A",)]
+    assert [row.cells for row in SavedTable(path, ["id"])] == [("TRUE",), ("#N/A",)]
 
 
 def test_a_distant_cell_is_refused_unless_it_is_only_formatted(tmp_path):
@@ -139,11 +139,11 @@ def test_a_distant_cell_is_refused_unless_it_is_only_formatted(tmp_path):
     book = openpyxl.load_workbook(path)
     book["data"]["CZ900000"].number_format = "0%"
     book.save(path)
-    assert list(Table(path, ["id"])) == [(2, ("1",))]
+    assert list(SavedTable(path, ["id"])) == [(2, ("1",))]
     book["data"]["CZ900000"] = "stray"
     book.save(path)
     with pytest.raises(InputError, match="spans 900,000 rows by 104 columns"):
-        Table(path, ["id"])
+        SavedTable(path, ["id"])
 
 
 def test_dates_are_told_from_numbers():
@@ -159,4 +159,4 @@ def test_dates_are_told_from_numbers():
 def test_what_the_csv_module_writes_is_read_back(saved, rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("id", "name"), *rows])
-    assert [row.cells for row in Table(saved(text.getvalue()), ["id", "name"])] == rows
+    assert [row.cells for row in SavedTable(saved(text.getvalue()), ["id", "name"])] == rows

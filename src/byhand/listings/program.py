@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from byhand.algorithm.rewriting import answers_in, code, names_set, returns_in
 from byhand.algorithm.solver import Finished
-from byhand.algorithm.source import Source, names_in, text_of
+from byhand.algorithm.source import FunctionSource, names_in, text_of
+from byhand.checking.solution import Solution
+from byhand.listings.library import matches
+from byhand.listings.running import execute, is_small, python_literal, result_line, rounding, transcript
 from byhand.maths.numbers import as_float
 from byhand.trace.answers import AnyOrder, flattened
-from byhand.trace.library import matches
-from byhand.trace.listing import execute, is_small, python_literal, result_line, rounding, transcript
-from byhand.trace.solution import Solution
 from byhand.trace.steps import label_of
 
 LONGEST_LINE = 100
 
 
-class Listing(NamedTuple):
+class Program(NamedTuple):
     """`answers` is Python for a dict of the answers, before they are rounded."""
 
     imports: str
@@ -125,7 +125,7 @@ def _inlined(function: ast.FunctionDef) -> tuple[str, dict[str, str]] | None:
     return "\n".join(lines), variables
 
 
-def _called(source: Source, finished: Finished) -> tuple[str, dict[str, str]]:
+def _called(source: FunctionSource, finished: Finished) -> tuple[str, dict[str, str]]:
     """The same for a function that keeps its `def`, and is called."""
     function, names = source.function, list(finished.answers)
     arguments = [a.arg for a in function.args.args] + [f"{a.arg}={a.arg}" for a in function.args.kwonlyargs]
@@ -152,7 +152,7 @@ def _ending(results: list[str]) -> str:
     )
 
 
-def _written(solution: Solution, finished: Finished, *changes: ast.NodeTransformer) -> Listing:
+def _written(solution: Solution, finished: Finished, *changes: ast.NodeTransformer) -> Program:
     source, problem = deepcopy(finished.variant.source), solution.problem
     function = source.function
     needed = source.needed([function])
@@ -165,7 +165,7 @@ def _written(solution: Solution, finished: Finished, *changes: ast.NodeTransform
     known = dict.fromkeys(problem.topic.inputs) | problem.given | problem.conventions
     helpers = [text_of([node]) for node in needed if not isinstance(node, ast.Import | ast.ImportFrom)]
     ending = _ending([_result(name, variable, solution) for name, variable in variables.items()])
-    return Listing(
+    return Program(
         _imports(needed),
         "\n".join(f"{name} = {python_literal(known[name])}" for name in source.parameters if name in read),
         "\n\n".join([*helpers, f"{main}\n{ending}".lstrip("\n")]),
@@ -173,11 +173,11 @@ def _written(solution: Solution, finished: Finished, *changes: ast.NodeTransform
     )
 
 
-def listing(solution: Solution) -> Listing:
+def listing(solution: Solution) -> Program:
     """The topic's own function, under this problem's conventions. A `work.step` topic gets a transcript."""
     work = solution.trace.work
     if not isinstance(work.review, Finished):
-        return Listing(*transcript(solution))
+        return Program(*transcript(solution))
     changes = [_Guarded(solution.problem.conventions.get("zero_division"))] * work.divided_by_zero
     written = _written(solution, work.review, *changes)
     if any(step.tied for step in work.steps) and not written.gives(solution):

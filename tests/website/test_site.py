@@ -13,14 +13,14 @@ from shared import contents
 
 import byhand
 from byhand.catalogue import Catalogue
+from byhand.checking.solution import checked
 from byhand.cli import byhand as command
 from byhand.documents import working
 from byhand.documents.blocks import Equation
 from byhand.maths.numerals import Style
 from byhand.questions.accepted import Rounding
 from byhand.questions.scheme import Scheme
-from byhand.trace.drawing import Source
-from byhand.trace.solution import checked
+from byhand.sampling import Sampler
 from byhand.website.course import read_course
 from byhand.website.markup import writer
 from byhand.website.problems import share_out
@@ -247,7 +247,7 @@ def test_the_usual_course_has_every_topic_after_its_prerequisites():
 
 
 def test_the_example_course_is_sound():
-    course = read_course(Path(__file__).parents[1] / "examples" / "course.toml", Catalogue())
+    course = read_course(Path(__file__).parents[2] / "examples" / "course.toml", Catalogue())
     assert (
         course.chapters["edit-distance"].examples[0].targets()["distance"].value == 8
     )  # Jurafsky and Martin
@@ -255,7 +255,7 @@ def test_the_example_course_is_sound():
 
 @pytest.mark.parametrize("topic", Catalogue().all().values(), ids=lambda topic: topic.id)
 def test_stepping_shows_the_checked_lines_with_each_number_traced(topic):
-    solution = checked(Source(topic, "medium", 1).draw(0), Style())
+    solution = checked(Sampler(topic, "medium", 1).draw(0), Style())
     write = writer(None, lambda figure: "figure.svg", lambda name: None)
     example = stepped(solution, write)
     blocks = [block for stage in working.stages(solution, as_text=False) for block in stage.blocks]

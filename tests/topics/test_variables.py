@@ -15,8 +15,8 @@ import byhand
 from byhand.api.conformance import require_in_range
 from byhand.author import Variable
 from byhand.catalogue import Catalogue
-from byhand.trace.chance import DIFFICULTIES
-from byhand.trace.drawing import Source
+from byhand.chance import DIFFICULTIES
+from byhand.sampling import Sampler
 from byhand.trace.problem import pose
 from byhand.trace.run import run
 
@@ -61,7 +61,7 @@ def conventions(topic):
 def traces(name):
     topic = TOPICS[name]
     drawn = [
-        Source(topic, difficulty, 0, chosen).draw(item)
+        Sampler(topic, difficulty, 0, chosen).draw(item)
         for chosen, difficulty in product(conventions(topic), DIFFICULTIES)
         for item in range(1 + DRAWS // len(conventions(topic)))
     ]

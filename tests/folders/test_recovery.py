@@ -24,7 +24,7 @@ RECORD, MANIFEST, LEFTOVER = "teacher/exam.json", ".byhand-sheet.json", ".byhand
 
 def killed(statement, into, *starts):
     """The folders that the kills leave, and then one whose run ended."""
-    script = Path(__file__).with_name("killing.py")
+    script = Path(__file__).parent.with_name("killing.py")
     subprocess.run([sys.executable, script, statement, into, *starts], check=True)
     return sorted(into.iterdir())
 

@@ -10,15 +10,15 @@ from typing import Any
 
 from msgspec import Struct
 
+from byhand.checking.solution import Solution
 from byhand.errors import InputError, TopicError
 from byhand.inputs.values import identity, read_label
+from byhand.listings.running import execute, is_small, python_literal, result_line, rounding
 from byhand.maths.expression import Expr, is_infinite
 from byhand.maths.numbers import as_float, is_whole
 from byhand.trace.answers import AnyOrder
 from byhand.trace.labels import spelt
-from byhand.trace.listing import execute, is_small, python_literal, result_line, rounding
 from byhand.trace.run import run
-from byhand.trace.solution import Solution
 from byhand.trace.steps import Choice
 from byhand.trace.topic import Library
 

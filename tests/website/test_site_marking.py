@@ -8,14 +8,14 @@ from msgspec import json
 from test_site_race import TOPIC as RACE
 
 from byhand.catalogue import Catalogue
+from byhand.chance import DIFFICULTIES
+from byhand.checking.solution import checked
 from byhand.marking.judging import judge
 from byhand.maths.numerals import Style, make_style
 from byhand.questions import written
 from byhand.questions.asking import asked_parts
 from byhand.questions.compose import written_question
-from byhand.trace.chance import DIFFICULTIES
-from byhand.trace.drawing import Source
-from byhand.trace.solution import checked
+from byhand.sampling import Sampler
 from byhand.website.practice import exercise
 from byhand.writers.templating import in_use
 
@@ -40,7 +40,7 @@ NOT_ANSWERS = (
 
 def posed(topic, level, item, style):
     """A question, and the exercise that the site makes of it, without its HTML."""
-    solution = checked(Source(topic, level, 1).draw(item), style)
+    solution = checked(Sampler(topic, level, 1).draw(item), style)
     question = written_question(solution, asked_parts(solution.trace), as_text=False)
     return question, exercise(question, solution, lambda blocks: "")
 

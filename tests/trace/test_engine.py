@@ -14,8 +14,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 import byhand
 from byhand.catalogue import Catalogue
+from byhand.checking import lines
 from byhand.maths import expression, printing
-from byhand.trace import lines
 from byhand.writers import wrapping
 
 PRF = "precision-recall-f1"

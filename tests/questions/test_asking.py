@@ -10,7 +10,7 @@ from byhand.questions.accepted import Rounding
 from byhand.questions.asking import asked_parts
 from byhand.questions.grids import answer_grids
 from byhand.questions.scheme import Scheme
-from byhand.trace.drawing import Source
+from byhand.sampling import Sampler
 
 # From "cat" to "cut": the rows below the border are 0 1 2, 1 1 2 and 2 2 1.
 TABLE = 'topic = "edit-distance"\nask = ["d", "distance"]\ngiven = { source = "cat", target = "cut" }\n'
@@ -92,7 +92,7 @@ def test_a_paper_with_a_grid_is_written_in_every_format(build, format):
 
 @pytest.mark.parametrize("topic", list(CATALOGUE.all()))
 def test_every_family_of_steps_can_be_asked_for_and_no_grid_shows_its_answers(topic):
-    trace = Source(CATALOGUE.get(topic), "easy", 1).draw(0)
+    trace = Sampler(CATALOGUE.get(topic), "easy", 1).draw(0)
     for family in dict.fromkeys(step.family for step in trace.work.steps):
         asked = asked_parts(trace, [family])
         parts = Scheme(trace, asked, Rounding(4)).parts()

@@ -6,6 +6,7 @@ from functools import lru_cache
 from gmpy2 import mpq
 from msgspec import Struct
 
+from byhand.checking.typeset import calculator_text, items_of
 from byhand.errors import CheckError
 from byhand.maths.expression import Expr, Quantity
 from byhand.maths.latex import literal, plain
@@ -22,7 +23,6 @@ from byhand.maths.numerals import (
 )
 from byhand.maths.printing import formula, layouts
 from byhand.trace.steps import Step
-from byhand.trace.typeset import calculator_text, items_of
 
 EXTRA_DIGITS = (*range(12), 14, 17, 20, 25, 30, 40, 50, 65, 80, 100)
 LONGEST_FRACTION = 40  # characters
@@ -130,7 +130,7 @@ def _substituted(
 @lru_cache(maxsize=16)
 class _Printer:
     def __init__(self, style: Style) -> None:
-        from byhand.trace import check  # sympy is slow to import, and only the check needs it
+        from byhand.checking import check  # sympy is slow to import, and only the check needs it
 
         self.check = check
         self.style = style

@@ -74,7 +74,7 @@ def test_a_row_that_is_learnt_by_heart_follows_on_no_other_paper(every_topic):
 
 def test_copying_a_neighbour_earns_little_and_is_reported(tmp_path):
     earned, reported, papers = copied_share(
-        Path(__file__).parents[1] / "examples/nlp-midterm.toml", tmp_path, 1
+        Path(__file__).parents[2] / "examples/nlp-midterm.toml", tmp_path, 1
     )
     assert earned < 0.1
     assert reported == papers == 30

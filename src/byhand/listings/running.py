@@ -7,13 +7,13 @@ import re
 import unicodedata
 from typing import Any
 
+from byhand.checking.solution import Solution
 from byhand.inputs.kinds import Data
 from byhand.maths.expression import Quantity, named_leaves
 from byhand.maths.numbers import SMALL, is_whole
 from byhand.maths.numerals import exact_numeral
 from byhand.maths.printing import python
 from byhand.trace.answers import flattened, mapped
-from byhand.trace.solution import Solution
 from byhand.trace.steps import Given, Step, label_of
 
 _RESERVED = {*keyword.kwlist, "math", "abs", "float", "max", "min", "print", "round", "sum", "stdout"}

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from typing import TypeVar
 
+from byhand.chance import DIFFICULTIES, Difficulty, Draw, Unsuitable
 from byhand.errors import InputError, unknown
 from byhand.inputs.kinds import Number
 from byhand.maths.expression import lift
 from byhand.maths.numbers import TINY, Value, fraction
-from byhand.trace.chance import DIFFICULTIES, Difficulty, Draw, Unsuitable
 from byhand.trace.problem import Problem, assemble, read_inputs
 from byhand.trace.run import Trace, run
 from byhand.trace.topic import Topic
@@ -76,7 +76,7 @@ def harmless_slips(trace: Trace) -> Iterator[str]:
             yield name
 
 
-class Source:
+class Sampler:
     """The problems of one topic, difficulty and seed, with any inputs and conventions that are fixed."""
 
     def __init__(

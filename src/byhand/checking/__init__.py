@@ -1,0 +1,1 @@
+"""Printing each step as a line, and having sympy check it."""

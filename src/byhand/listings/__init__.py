@@ -1,0 +1,1 @@
+"""A solution as Python: its listing, the replay of that, and the same by a library."""
