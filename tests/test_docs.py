@@ -23,6 +23,8 @@ def blocks(page):
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_page_runs(page, cli, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    midterm = tmp_path / "examples/nlp-midterm.toml"  # three papers show as much as thirty
+    midterm.write_text(midterm.read_text(encoding="utf-8").replace("variants = 30", "variants = 3"), "utf-8")
     shutil.copy(ROOT / "examples" / "compound_interest.md", tmp_path)
     for number, (language, code) in enumerate(blocks(page)):
         if language == "python":

@@ -60,13 +60,10 @@
       .map((slip) => {
         const changed = answers.filter(({ box }) => slip.gives[box.name]);
         const given = changed.filter((one) => holds(slip.gives[one.box.name], one));
-        const evidence = sum(given.map((one) => digits(one, slip.gives[one.box.name])));
-        return {
-          slip,
-          score: 2 * given.length - changed.length,
-          isBorneOut: given.length === changed.length && (evidence > 0 || isComplete),
-          isTelling: evidence >= TELLING,
-        };
+        const evidence = given.map((one) => digits(one, slip.gives[one.box.name]));
+        const isBorneOut = given.length === changed.length && (sum(evidence) > 0 || isComplete);
+        const isTelling = (isBorneOut ? sum(evidence) : Math.max(...evidence)) >= TELLING;
+        return { slip, score: 2 * given.length - changed.length, isBorneOut, isTelling };
       });
     return fits.filter(({ score }) => fits.every((other) => other.score <= score));
   }

@@ -193,7 +193,8 @@ def test_ids_stay_as_typed_and_steer_no_path_or_formula(build):
 
 
 def test_two_questions_may_share_fixed_data(build):
-    question = '[[question]]\ntopic = "edit-distance"\ngiven = { source = "intention", target = "execution"'
+    question = '[[question]]\ntopic = "edit-distance"\nask = "distance"\n'
+    question += 'given = { source = "intention", target = "execution"'
     built = build(questions=f"{question} }}\n{question}, substitution_cost = 2 }}")
     assert [paper.key() for paper in built.record.papers] == [{"1.distance": "5", "2.distance": "8"}] * 3
 

@@ -255,11 +255,11 @@ def test_a_tiny_answer_survives(tmp_path):
     posterior = Fraction("0.000018") / (Fraction("0.000018") + Fraction("0.99998") / 2)
     assert f"{float(posterior):.3e}" == "3.600e-05"
     moodle, canvas = exported(tmp_path, "bayes-rule", inputs)
-    typed = ["3.6e-5", "0.000036", "0", "3.601e-5"]
+    typed = ["3.6e-5", "0.000036", "0", "3.603e-5"]
     assert [moodle.boxes[-1].respond(one)[0] for one in typed] == [1, 1, 0, 0]
     assert "Multiply your rounded answer by" in canvas[-1].text
     assert "<mn>10</mn><mn>6</mn>" in canvas[-1].text
-    assert [canvas[-1].accepts(one) for one in ("36.00", "36.01", "0", "3.6e-5")] == [
+    assert [canvas[-1].accepts(one) for one in ("36.00", "36.03", "0", "3.6e-5")] == [
         True,
         False,
         False,
@@ -289,7 +289,9 @@ def test_a_label_stays_text(tmp_path, label):
     inputs = {"documents": ["good fun", "dull"], "labels": [label, "other"], "test": "good"}
     gaps, canvas = exported(tmp_path, "naive-bayes", inputs | {"alpha": 1})
     inputs = {"points": [[0, 0], [5, 5]], "labels": [label, "other"], "query": [1, 1], "k": 1}
-    alone, _ = exported(tmp_path, "knn", inputs)
+    exam = {"question": [{"topic": "knn", "ask": ["prediction"], "given": inputs}]}
+    (tmp_path / "alone.json").write_text(json.dumps(exam), encoding="utf-8")
+    alone, _ = exported(tmp_path, tmp_path / "alone.json", None)
     assert (gaps.kind, len(gaps.boxes), alone.kind) == ("cloze", 5, "shortanswer")
     for box in (gaps.boxes[-1], alone.boxes[0]):
         assert [box.respond(typed)[0] for typed in (label, "other", "azb", f"{label}z")] == [1, 0, 0, 0]

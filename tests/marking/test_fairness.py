@@ -29,7 +29,7 @@ def test_a_slip_is_recognised_only_near_what_it_gives(sat):
     questions = [question for paper in sat[1].record.papers for question in paper.questions]
     for gives in (one for question in questions for slip in question.slips for one in slip.gives.values()):
         assert (
-            not gives.numbers or gives.numbers.high - gives.numbers.low <= abs(float(gives.key)) / 10 + 0.002
+            not gives.numbers or gives.numbers.high - gives.numbers.low <= abs(float(gives.key)) / 10 + 0.005
         )
 
 

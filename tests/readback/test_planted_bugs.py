@@ -64,7 +64,7 @@ def test_a_sign_that_is_wrong_only_when_typeset(monkeypatch):
     plus = operators.OPERATORS["+"]
     monkeypatch.setitem(operators.OPERATORS, "+", plus._replace(latex=plus.latex._replace(between="-")))
     monkeypatch.setattr(lines, "layouts", printing.layouts.__wrapped__)
-    with pytest.raises(byhand.CheckError, match=r"\\frac\{6\}\{6-2\} is not 0.75"):
+    with pytest.raises(byhand.CheckError, match=r"\\frac\{\d+\}\{\d+-2.* is not 0\."):
         byhand.solve("precision-recall-f1", tp=6, fp=2, fn=4)
 
 

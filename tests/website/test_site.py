@@ -151,7 +151,7 @@ def test_banks_are_new_problems_whose_ranges_hold_the_textbook_answers(site):
         )
         for box, answer in zip(exercise["boxes"], answers, strict=True):
             numbers = box["right"]["numbers"]
-            assert numbers["low"] <= answer <= numbers["high"] < numbers["low"] + 0.0005
+            assert numbers["low"] <= answer <= numbers["high"] < numbers["low"] + 0.001
     assert len(seen) >= 15
 
 

@@ -65,6 +65,7 @@ class QuestionSetter:
         self._columns: dict[int, list[str]] = {}
         self._keys: Counter[tuple[int, str, str]] = Counter()
         self._papers: Counter[int] = Counter()
+        self._last: dict[int, dict[str, str]] = {}
         self._tally = Tally(f"giveaways/{seed}/{position}")
         with within(self._place):
             self._source = Sampler(topic, self.recipe.difficulty, seed, self.recipe.given)
@@ -101,6 +102,9 @@ class QuestionSetter:
     def count(self, question: Question) -> None:
         """Note the answers of a question that is on a paper, so that other papers get others."""
         self._papers[question.number] += 1
+        self._last[question.number] = {
+            part.column: part.key for part in question.parts if part.kind != "label"
+        }
         self._keys.update((question.number, part.column, part.key) for part in question.parts)
 
     def fresh(self, slot: Slot, paper: int, on_paper: set[Identity], *, as_text: bool) -> Question:
@@ -218,17 +222,20 @@ class QuestionSetter:
         return max(reversed(merits), key=merits.__getitem__)
 
     def _shared(self, slot: Slot, scheme: Scheme, columns: Sequence[str]) -> float:
-        """The share of the parts that another paper's key has right.
+        """The share of the parts that another paper's key has right, counting the last paper as half of all.
 
-        A label that stands alone is left to chance, or it would alternate from paper to paper.
+        Papers are handed out in order, so that one is a neighbour's. Labels are left out of this, and one
+        that stands alone is left to chance, or they would alternate from paper to paper.
         """
         papers = self._papers[slot.number]
         is_choice = self.recipe.style == "multiple-choice"  # its letters are shuffled
         if not papers or is_choice or [part.kind for part in scheme.asked] == ["label"]:
             return 0
         keys = ("; ".join(scheme.keys[name].key for name in part.boxes) for part in scheme.asked)
-        shared = sum(self._keys[slot.number, column, key] for column, key in zip(columns, keys, strict=True))
-        return shared / papers / len(columns)
+        pairs = list(zip(columns, keys, strict=True))
+        with_any = sum(self._keys[slot.number, column, key] for column, key in pairs) / papers
+        with_last = sum(self._last[slot.number].get(column) == key for column, key in pairs)
+        return (with_any + with_last) / 2 / len(columns)
 
     def _aim(self, slot: Slot) -> int:
         """How many slips a good draw tells apart."""

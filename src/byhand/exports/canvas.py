@@ -59,7 +59,7 @@ class CanvasOption(Struct, frozen=True):
     right: bool
 
 
-class CanvasQuestion(Struct, frozen=True):
+class Question(Struct, frozen=True):
     """A question with one answer: some `numbers`, or a `key` that is a text or the ident of a choice.
 
     `others` are further texts that count as the key. An essay has no key.
@@ -193,7 +193,7 @@ class _Questions:
         self.figures.update((_FOLDER + name, content) for name, content in files)
         return f"<div>{text}</div>"
 
-    def question(self, group: Group, item: Item, part: Part, box: Box | None, working: str) -> CanvasQuestion:
+    def question(self, group: Group, item: Item, part: Part, box: Box | None, working: str) -> Question:
         """The question that asks for one box, or for a part that has none."""
         question, blocks = item.question, self._asking(item.question, part, box)
         answer: dict[str, Any] = {}
@@ -225,7 +225,7 @@ class _Questions:
                 self.quiz.remark(question, lists.IN_ONE_ORDER)
         ident = _ident(group.ident, item.name, item.problem, (box or part).name)
         text = self._within_the_limit(question, blocks)
-        return CanvasQuestion(ident, item.name, group.points, f"{kind}_question", text, working, **answer)
+        return Question(ident, item.name, group.points, f"{kind}_question", text, working, **answer)
 
     def _asking(self, question: model.Question, part: Part, box: Box | None) -> list[Block]:
         is_split = len(question.parts) > 1 or part.in_grid

@@ -56,7 +56,7 @@ class Category(Struct, frozen=True):
     info: str
 
 
-class MoodleQuestion(Struct, frozen=True):
+class Question(Struct, frozen=True):
     """A question. One of the kind `cloze` has its answers within its text."""
 
     kind: str
@@ -124,7 +124,7 @@ class _Questions:
     def __init__(self, quiz: Quiz, templates: Path | None) -> None:
         self.quiz, self.markup = quiz, Markup(tex, "@@PLUGINFILE@@/", templates)
 
-    def of(self, item: Item) -> Iterator[tuple[str, MoodleQuestion]]:
+    def of(self, item: Item) -> Iterator[tuple[str, Question]]:
         """An item's questions, each with its pool. No gap holds an essay, so each is a question by itself."""
         question, style = item.question, self.quiz.style
         feedback = self.markup.blocks(wording.working(question, style))
@@ -140,7 +140,7 @@ class _Questions:
             name, answers = _name(item.name + suffix), tuple(response.answers)
             yield (
                 item.pool + suffix,
-                MoodleQuestion(
+                Question(
                     response.kind, name, text, feedback, marks, answers, response.cased, response.single
                 ),
             )

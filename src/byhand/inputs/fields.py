@@ -36,7 +36,7 @@ def as_struct(
     expected: Mapping[str, str],
     tidy: Callable[[str, object], object] = lambda _, value: value,
 ) -> T:
-    """`expected` says in words what each field takes, unless it is a `ShortText`. `tidy` sees each value first."""
+    """`expected` says in words what each field takes, unless it is `ShortText`. `tidy` sees values first."""
     tidied = {name: tidy(name, value) for name, value in values.items()}
     try:
         return convert(tidied, kind)

@@ -61,8 +61,10 @@ class Explainer:
         self._await_pending_answers()
         self._doubt_after_many_mistakes()
         self._hedge()
+        credit = self._shown() - len(self._unexplained)
+        self._doubt_short_answers()
         deserving = (name for name, is_own in self._weakly.items() if is_own or len(self._unexplained) < 2)
-        return Judgement(self._outcomes, self._shown() - len(self._unexplained), tuple(deserving))
+        return Judgement(self._outcomes, credit, tuple(deserving))
 
     def _verdict(self, part: Part, box: Box, has_drifted: bool) -> Outcome:
         name, read = box.name, self._reads[box.name]
@@ -97,9 +99,11 @@ class Explainer:
         for slip in (slip for slip in self._question.slips if self._gives(slip, name)):
             changed = [other for other in slip.gives if other in self._reads]
             given = [other for other in changed if self._gives(slip, other)]
-            evidence = sum(digits(self._reads[other], slip.gives[other]) for other in given)
-            is_borne_out = given == changed and (evidence > 0 or len(self._reads) == len(self._outcomes))
-            fits.append((2 * len(given) - len(changed), slip, is_borne_out, evidence >= TELLING))
+            evidence = [digits(self._reads[other], slip.gives[other]) for other in given]
+            is_borne_out = given == changed and (any(evidence) or len(self._reads) == len(self._outcomes))
+            # Some cells of a table of small counts match by chance, so they add up only if all do.
+            is_telling = (sum(evidence) if is_borne_out else max(evidence)) >= TELLING
+            fits.append((2 * len(given) - len(changed), slip, is_borne_out, is_telling))
         best = [fit for fit in fits if fit[0] == max(score for score, *_ in fits)]
         if not best:
             return None
@@ -195,7 +199,14 @@ class Explainer:
 
     def _doubt_after_many_mistakes(self) -> None:
         """Much of another paper's table follows from its own cells, so one mistake alone is trusted."""
-        for name in self._wrong if len(self._unexplained) > 1 else ():
+        self._doubt(self._wrong if len(self._unexplained) > 1 else [])
+
+    def _doubt_short_answers(self) -> None:
+        """A small count or a label follows by chance too, so the rest of the script must speak for it."""
+        self._doubt([name for name in self._wrong if self._unexplained and digits(self._reads[name]) < 2])
+
+    def _doubt(self, names: list[str]) -> None:
+        for name in names:
             if (outcome := self._outcomes[name]).result == "follows" and not outcome.slip:
                 self._outcomes[name] = Outcome(name, outcome.typed, "wrong", consistent=True)
                 self._weakly[name] = True
