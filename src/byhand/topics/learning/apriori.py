@@ -131,7 +131,7 @@ TOPIC = topic_from(
         "level": Variable("the frequent sets of each size", symbol="L"),
     },
     answers={"frequent": "all the frequent sets of items"},
-    ask=["count[1]", "size[2]", "frequent"],
+    ask=["count[1]", "frequent"],
     formulas=[r"n(X)=\left|\{T:X\subseteq T\}\right|,\quad X\subseteq Y\;\Rightarrow\;n(X)\ge n(Y)"],
     slips=SLIPS,
     refuse={"nothing": lambda run: not run.frequent},
