@@ -115,9 +115,10 @@ def with_space(
     across = max(1, min(3, int((LINE + 3) / (widest + BOX_WIDTH))))
     rows = ceil(len(boxes) / across)
     across = ceil(len(boxes) / rows) if rows > 1 else across  # four boxes make a square
+    is_grid_room = grids and not start  # a grid is itself room to work
     start = (*start, *grids)
     space, left = min(wanted, MOST_SPACE), page - height((*statement, *start)) - BOX_HEIGHT * rows
-    if left >= (-OVERESTIMATE if grids else min(space, LEAST_SPACE + space / 8)):  # a grid is room to work
+    if left >= (-OVERESTIMATE if is_grid_room else min(space, LEAST_SPACE + space / 8)):
         is_overleaf = bool(used) and left - used + OVERESTIMATE < space / 2
         space = min(space, max(1, left if is_overleaf else left - used))
         above: list[Block] = [together([*statement, *start])]
