@@ -2,6 +2,7 @@
 "use strict";
 {
   const TELLING = 3; // digits, which a guess hits about once in a thousand times
+  const NEARLY_ALL = 0.85; // of the boxes that a slip changes
 
   /** Without the error of one operation on floats, which could otherwise decide a tie. */
   const tidy = (number) => Number(number.toPrecision(15));
@@ -62,7 +63,7 @@
         const given = changed.filter((one) => holds(slip.gives[one.box.name], one));
         const evidence = given.map((one) => digits(one, slip.gives[one.box.name]));
         const isBorneOut = given.length === changed.length && (sum(evidence) > 0 || isComplete);
-        const isTelling = (isBorneOut ? sum(evidence) : Math.max(...evidence)) >= TELLING;
+        const isTelling = (given.length >= NEARLY_ALL * changed.length ? sum(evidence) : Math.max(...evidence)) >= TELLING;
         return { slip, score: 2 * given.length - changed.length, isBorneOut, isTelling };
       });
     return fits.filter(({ score }) => fits.every((other) => other.score <= score));

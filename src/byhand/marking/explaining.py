@@ -15,6 +15,8 @@ from byhand.maths.numbers import last_place
 from byhand.questions.model import Box, Part, Question, Slip
 from byhand.trace.run import Trace
 
+NEARLY_ALL = 0.85  # of the boxes that a slip changes
+
 
 def _has_too_few_places(read: Read, box: Box) -> bool:
     """Whether an answer is the right one, rounded to fewer places but to two significant figures at least."""
@@ -101,8 +103,8 @@ class Explainer:
             given = [other for other in changed if self._gives(slip, other)]
             evidence = [digits(self._reads[other], slip.gives[other]) for other in given]
             is_borne_out = given == changed and (any(evidence) or len(self._reads) == len(self._outcomes))
-            # Some cells of a table of small counts match by chance, so they add up only if all do.
-            is_telling = (sum(evidence) if is_borne_out else max(evidence)) >= TELLING
+            # Some cells of a table of small counts match by chance, so they add up only if nearly all do.
+            is_telling = (sum if len(given) >= NEARLY_ALL * len(changed) else max)(evidence) >= TELLING
             fits.append((2 * len(given) - len(changed), slip, is_borne_out, is_telling))
         best = [fit for fit in fits if fit[0] == max(score for score, *_ in fits)]
         if not best:
