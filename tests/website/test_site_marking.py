@@ -13,8 +13,10 @@ from byhand.checking.solution import checked
 from byhand.marking.judging import judge
 from byhand.maths.numerals import Style, make_style
 from byhand.questions import written
+from byhand.questions.accepted import Rounding
 from byhand.questions.asking import asked_parts
-from byhand.questions.compose import written_question
+from byhand.questions.compose import composed
+from byhand.questions.scheme import Scheme
 from byhand.sampling import Sampler
 from byhand.website.practice import exercise
 from byhand.writers.templating import in_use
@@ -41,7 +43,8 @@ NOT_ANSWERS = (
 def posed(topic, level, item, style):
     """A question, and the exercise that the site makes of it, without its HTML."""
     solution = checked(Sampler(topic, level, 1).draw(item), style)
-    question = written_question(solution, asked_parts(solution.trace), as_text=False)
+    scheme = Scheme(solution.trace, asked_parts(solution.trace), Rounding(style.places))
+    question = composed(solution, scheme, as_text=False)
     return question, exercise(question, solution, lambda blocks: "")
 
 

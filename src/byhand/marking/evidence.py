@@ -3,7 +3,7 @@
 from math import floor, log10
 
 from byhand.marking.reading import Read
-from byhand.maths.numbers import as_float, rounded
+from byhand.maths.numbers import as_float, rounded, significant_digits
 from byhand.questions.accepted import Accepted
 
 TELLING = 3  # digits, which a guess hits about once in a thousand times
@@ -13,7 +13,7 @@ def digits(read: Read, matched: Accepted | None = None) -> int:
     """The significant digits of an answer, or fewer if what it `matched` is a wider band than that."""
     if not read.is_number or read.reply in (0, 1) or abs(as_float(read.reply)) == float("inf"):
         return 0
-    written = len(rounded(read.reply, 6).partition("e")[0].replace(".", "").strip("-0"))
+    written = significant_digits(rounded(read.reply, 6))
     numbers = matched.numbers if matched else None
     if numbers is None or numbers.low == numbers.high:
         return written

@@ -13,16 +13,13 @@ from byhand.marking.evidence import TELLING, digits
 from byhand.marking.papers import MarkedPaper, MarkedPart
 from byhand.marking.reading import Read, read_box
 from byhand.marking.scripts import Submissions
+from byhand.maths.numbers import significant_digits
 from byhand.questions.model import Question
 
 NEXT_TO_NOTHING = 0.1  # of the answers that a guess would not hit
 BY_CHANCE = 0.45  # of the answers that it may hit
 FEW_ANSWERS = 4
 MOST_ALIKE = 20  # papers with one answer; so common an answer points to none of them
-
-
-def _key_digits(key: str) -> int:
-    return len(key.partition("e")[0].replace(".", "").strip("-0"))
 
 
 class OtherPapers:
@@ -126,7 +123,9 @@ def _whole_table(record: Record, submissions: Submissions, marked: Sequence[Mark
         for part in paper.parts
         if part.outcome.result in ("right", "follows", "wrong") and part.column not in shared
     ]
-    telling = [part.outcome for part, key in answered if key[-1].isdigit() and _key_digits(key) >= TELLING]
+    telling = [
+        part.outcome for part, key in answered if key[-1].isdigit() and significant_digits(key) >= TELLING
+    ]
     own = sum(one.result == "right" or bool(one.near) or one.certain for one in telling)
     named = [paper for paper in marked if paper.student and papers[paper.paper].student]
     has_strangers = 2 * sum(paper.student != papers[paper.paper].student for paper in named) > len(named)
@@ -140,7 +139,7 @@ def _whole_table(record: Record, submissions: Submissions, marked: Sequence[Mark
         return []
     rows = {tuple(part.outcome.typed for part in paper.parts) for paper in marked}
     # Guesses do not follow from each other, and a row that is learnt by heart is the same on every paper.
-    is_worked = any(one.consistent and _key_digits(one.typed) >= TELLING for one in telling)
+    is_worked = any(one.consistent and significant_digits(one.typed) >= TELLING for one in telling)
     if not submissions.names_exam and (has_strangers or (is_worked and 2 * len(rows) > len(marked))):
         raise InputError(
             f"The answers in {submissions.table} seem to be for another exam or edition: they fit "

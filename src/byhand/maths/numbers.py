@@ -120,6 +120,11 @@ def trimmed(decimal: str) -> str:
     return (digits.rstrip("0").rstrip(".") if "." in digits else digits) + e + exponent
 
 
+def significant_digits(decimal: str) -> int:
+    """How many digits a decimal has, without the zeros at either end."""
+    return len(decimal.partition("e")[0].replace(".", "").strip("-0"))
+
+
 def from_decimal(decimal: str) -> Value:
     """The exact value of a decimal that `rounded` wrote."""
     return mpq(decimal)

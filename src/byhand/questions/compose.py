@@ -12,7 +12,6 @@ from byhand.documents.blocks import Block, Equation, Paragraph
 from byhand.maths.numerals import Style
 from byhand.prose import Math, prose
 from byhand.questions import fading
-from byhand.questions.accepted import Rounding
 from byhand.questions.asking import Asked, wanted
 from byhand.questions.choices import Offered
 from byhand.questions.grids import answer_grids
@@ -95,11 +94,6 @@ def composed(
         slips=scheme.slips,
         origin=origin,
     )
-
-
-def written_question(solution: Solution, asked: Sequence[Asked], *, as_text: bool = True) -> Question:
-    """A question by itself, outside any exam, with a mark for each part."""
-    return composed(solution, Scheme(solution.trace, asked, Rounding(solution.style.places)), as_text=as_text)
 
 
 def _unabridged(problem: Problem) -> Problem:

@@ -7,6 +7,7 @@ from math import isclose
 from statistics import fmean
 
 from byhand.chance import Chance
+from byhand.maths.numbers import significant_digits
 
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     "double": lambda a, b: _same(b, 2 * a),
@@ -49,7 +50,7 @@ def picks(keys: Sequence[str]) -> Iterator[tuple[str, set[int]]]:
     distances = [abs(number - fmean(numbers)) for number in numbers]
     yield "nearest the mean", _least(distances)
     yield "outlier", _least([-distance for distance in distances])
-    digits = [len(key.partition("e")[0].replace(".", "").strip("-0")) for key in keys]
+    digits = list(map(significant_digits, keys))
     yield "shortest", _least(digits)
     yield "longest", _least([-count for count in digits])
     yield "usual sign", _least([-sum((a < 0) == (b < 0) for b in numbers) for a in numbers])
